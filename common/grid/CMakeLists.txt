@@ -1,0 +1,3 @@
+find_package(ZLIB REQUIRED)
+
+lifecast_layer(grid USES lifecast_base ZLIB::ZLIB)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "common/base/result.hpp"
+#include "common/grid/pattern.hpp"
+
+namespace lifecast {
+
+struct PatternLimits {
+  /// Text, after any gzip is undone.
+  std::size_t bytes = std::size_t{64} << 20;
+  /// Runs that a pattern may expand to.
+  std::size_t runs = std::size_t{32} << 20;
+};
+
+/// Reads any supported format, told from the content. An error gives line, column and cause.
+Result<Pattern> read_pattern(std::string_view bytes, const PatternLimits& limits, Warnings& warnings);
+
+/// The bytes themselves, or what they unpack to if they are gzip.
+Result<std::string> without_gzip(std::string_view bytes, std::size_t max_bytes);
+
+enum class PatternFormat : std::uint8_t { rle, cells, life106, mc };
+
+/// Writes a pattern of a rule with `states` states. Warns of what the format cannot hold, and refuses
+/// to write more than `max_bytes`.
+Result<std::string> write_pattern(const Pattern& pattern, PatternFormat format, int states,
+                                  std::size_t max_bytes, Warnings& warnings);
+
+}  // namespace lifecast

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/grid/geometry.hpp"
+#include "common/grid/grid.hpp"
+
+namespace lifecast {
+
+/// Cells of one state, side by side in a row.
+struct Run {
+  int x = 0;
+  int y = 0;
+  int length = 1;
+  State state = 1;
+  bool operator==(const Run&) const = default;
+};
+
+/// Cells that are not on a board. Runs keep a wide, sparse pattern small.
+struct Pattern {
+  /// The box that holds the runs. It may have dead margins, as a copied selection does.
+  Size size;
+  /// The cells that are not dead, by row, then column, from the box's top-left.
+  std::vector<Run> runs;
+
+  std::string name;
+  std::string author;
+  std::vector<std::string> comments;
+  /// As the file spells it, with any surface suffix; empty if it names none.
+  std::string rule;
+  std::optional<std::int64_t> generation;
+  /// The box's top-left in Golly's coordinates, where the file says.
+  std::optional<Point> position;
+};
+
+enum class Flip : std::uint8_t { none, horizontal, vertical };
+
+/// Mirrors the box (horizontal swaps left and right), then turns it clockwise by quarter turns.
+Pattern transformed(Pattern pattern, Flip flip, int quarter_turns);
+
+/// Appends the cells of `grid`, with its top-left at `at`.
+void append_runs(std::vector<Run>& runs, const Grid& grid, Point at);
+
+Pattern to_pattern(const Grid& grid);
+Grid to_grid(const Pattern& pattern, int planes);
+std::int64_t population_of(const Pattern& pattern);
+
+}  // namespace lifecast

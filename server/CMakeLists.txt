@@ -1,0 +1,10 @@
+# Each folder is a layer with its own target. A layer uses only those above it in this list.
+add_subdirectory(engine)
+add_subdirectory(catalog)
+add_subdirectory(analysis)
+add_subdirectory(core)
+add_subdirectory(runtime)
+add_subdirectory(net)
+add_subdirectory(store)
+add_subdirectory(cluster)
+add_subdirectory(app)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/base/result.hpp"
+#include "server/engine/board.hpp"
+
+namespace lifecast {
+
+/// A "#rrggbb" colour for each state of a rule, on a dark ground; state 0 is the ground.
+std::vector<std::string> state_colours(const Rule& rule);
+
+/// A few words for each state, such as "young".
+std::vector<std::string> state_names(const Rule& rule);
+
+struct ImageOptions {
+  /// Must lie on the board.
+  Rect area;
+  /// Pixels along a cell's side. Without it the image gets a handy size, and a huge area is shaded
+  /// by density, with a warning.
+  std::optional<int> scale;
+};
+
+/// The bytes of a PNG file.
+Result<std::string> render_png(const Board& board, const ImageOptions& options, Warnings& warnings);
+
+/// The bytes of a looping GIF file: this generation and those after it, `count` in all, at `rate` a second.
+/// Refuses more than a few seconds' work.
+Result<std::string> render_gif(Board board, const ImageOptions& options, int count, double rate,
+                               Warnings& warnings);
+
+}  // namespace lifecast

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "common/base/result.hpp"
+#include "common/grid/formats.hpp"
+#include "common/grid/pattern.hpp"
+#include "server/engine/board.hpp"
+
+// How patterns get onto boards and off them.
+
+namespace lifecast {
+
+/// Gives a pattern the states of `rule`: LifeHistory is flattened, and plain live cells become `live`.
+/// Warns if the pattern was made for another rule. Refuses states that `rule` lacks.
+Result<Pattern> adapt_pattern(Pattern pattern, const Rule& rule, State live, Warnings& warnings);
+
+/// The board that loading a pattern gives.
+struct Landing {
+  Shape shape;
+  std::int64_t generation = 0;
+  /// In board coordinates, and in the states of the shape's rule.
+  std::vector<Run> runs;
+};
+
+/// Adopts the rule, surface, generation and position that the pattern gives, and keeps the rest of
+/// `current`. A board that is too small grows, unless the pattern fixes its size.
+Result<Landing> plan_landing(Pattern pattern, const Shape& current, Warnings& warnings);
+
+/// The whole board, with all that Golly needs to reopen it as it is; or an area, as a plain pattern.
+Result<Pattern> lift_pattern(const Board& board, std::int64_t generation, std::optional<Rect> area,
+                             const PatternLimits& limits);
+
+}  // namespace lifecast

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "common/grid/pattern.hpp"
+#include "server/engine/shape.hpp"
+
+namespace lifecast {
+
+/// A ready-made opening for a room.
+struct Start {
+  std::string_view name;
+  std::string_view title;
+  std::string_view description;
+  /// With a suffix, which gives the size and the surface.
+  std::string_view rule;
+  /// Generations a second.
+  double rate = 10;
+  /// The density of a soup over the whole board; 0 for none.
+  double density = 0;
+  /// Cells to add, in board coordinates; may be null.
+  std::vector<Run> (*cells)(Size size) = nullptr;
+};
+
+std::span<const Start> named_starts();
+
+}  // namespace lifecast

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/grid/grid.hpp"
+#include "common/grid/pattern.hpp"
+#include "server/engine/shape.hpp"
+
+namespace lifecast {
+
+/// Threads that large boards share. Any number of boards may use one crew at the same time.
+class Crew;
+
+/// A crew with which a step runs on `threads` threads, the caller's included.
+std::shared_ptr<Crew> make_crew(int threads);
+
+/// The name of the instruction set that this CPU steps with: "avx512", "avx2" or "portable".
+std::string_view instruction_set_name();
+
+enum class PaintMode : std::uint8_t {
+  set,     ///< Cells take the run's state, 0 too.
+  toggle,  ///< Dead cells take the run's state, and the others die.
+};
+
+/// The highest level of a density picture.
+constexpr int max_density = 15;
+
+/// Cells under a rule on a surface. Results never depend on the CPU or the crew. One thread at a time
+/// may use a board. Areas must lie on the board, and states must be the rule's.
+class Board {
+ public:
+  /// An empty board. The shape must have passed check_shape.
+  explicit Board(Shape shape, std::shared_ptr<Crew> crew = nullptr);
+  Board(const Board& other);
+  Board(Board&& other) noexcept;
+  Board& operator=(const Board& other) = delete;
+  Board& operator=(Board&& other) noexcept;
+  ~Board();
+
+  /// The most memory that a board of this shape takes.
+  static std::size_t memory_for(const Shape& shape);
+
+  [[nodiscard]] const Shape& shape() const;
+  [[nodiscard]] Size size() const { return shape().size; }
+
+  void step(std::int64_t generations);
+
+  /// A copy of an area, with planes_for(rule.states) planes.
+  [[nodiscard]] Grid read(Rect area) const;
+
+  /// Replaces an area. The grid may have fewer planes than the board.
+  void write(Point at, const Grid& cells);
+
+  void paint(std::span<const Run> runs, PaintMode mode);
+  void erase(Rect area);
+
+  /// Replaces an area with live cells (of random teams, where the rule has teams) at `density`.
+  /// The cells depend only on the arguments and the rule's live states. Histories rely on that.
+  void scatter(Rect area, std::uint64_t seed, double density);
+
+  /// Cells that are not dead.
+  [[nodiscard]] std::int64_t population() const;
+
+  /// Cells in each state, state 0 first.
+  [[nodiscard]] std::vector<std::int64_t> state_counts() const;
+
+  /// Depends only on the size and the cells' states.
+  [[nodiscard]] std::uint64_t hash() const;
+
+  /// Four planes with one value for each `zoom` by `zoom` block of `blocks`, which is counted in blocks:
+  /// ceil(max_density * sqrt(share of the block's cells that are not dead)). Blocks at the right and
+  /// bottom edges may be cut short.
+  [[nodiscard]] Grid density(Rect blocks, int zoom) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "server/engine/rule.hpp"
+#include "server/engine/surface.hpp"
+
+namespace lifecast {
+
+/// All about a board but its cells.
+struct Shape {
+  Size size;
+  Rule rule;
+  Surface surface;
+  bool operator==(const Shape&) const = default;
+};
+
+/// Refuses a size out of range and parts that do not go together, such as a sphere that is not square.
+Status check_shape(const Shape& shape);
+
+struct RuleChoice {
+  Rule rule;
+  std::optional<SurfaceChoice> surface;
+};
+
+/// Reads a rule with an optional suffix, as in "B3/S23:T64,48+1".
+Result<RuleChoice> parse_rule_choice(std::string_view text);
+
+}  // namespace lifecast
