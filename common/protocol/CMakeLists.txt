@@ -1,0 +1,1 @@
+lifecast_layer(protocol USES lifecast_base)

@@ -1,0 +1,182 @@
+// Checks a message against the command table.
+
+#include "common/protocol/request.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/base/text.hpp"
+
+namespace lifecast {
+namespace {
+
+/// A value for an error message. Secrets are never echoed.
+std::string shown(const ArgumentSpec& argument, const Json& value) {
+  if (value.is_structured() || argument.name == "key" || argument.name == "token") {
+    return fmt::format("this {}", value.type_name());
+  }
+  return value.is_string() ? in_quotes(value.get_ref<const std::string&>()) : to_text(value);
+}
+
+bool in_range(const Json& value, double low, double high) {
+  return value.is_number() && value.get<double>() >= low && value.get<double>() <= high;
+}
+
+/// Accepts 3.0, which some languages write for 3, and stores it as an integer.
+bool make_whole(Json& value, double low, double high) {
+  if (!in_range(value, low, high) || std::floor(value.get<double>()) != value.get<double>()) return false;
+  value = value.get<std::int64_t>();
+  return true;
+}
+
+bool is_room_name(std::string_view name) {
+  return !name.starts_with('-') && std::ranges::all_of(name, [](char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+           (letter >= '0' && letter <= '9') || letter == '-' || letter == '_';
+  });
+}
+
+Status check_list(const ArgumentSpec& argument, const Json& list) {
+  if (!list.is_array()) {
+    return fail(Code::bad_request, "{} must be a list, not {}", argument.name, shown(argument, list));
+  }
+  if (static_cast<double>(list.size()) < argument.low)
+    return fail(Code::bad_request, "{} is empty", argument.name);
+  if (static_cast<double>(list.size()) > argument.high) {
+    return fail(Code::too_large, "{} has {} items, and the limit is {}", argument.name, list.size(),
+                argument.high);
+  }
+  return {};
+}
+
+Status check_cells(const ArgumentSpec& argument, Json& cells) {
+  LIFECAST_TRY(check_list(argument, cells));
+  constexpr double far = 1 << 30;
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    Json& cell = cells[index];
+    if (!cell.is_array() || cell.size() < 2 || cell.size() > 3 || !make_whole(cell[0], -far, far) ||
+        !make_whole(cell[1], -far, far) || (cell.size() == 3 && !make_whole(cell[2], 0, 255))) {
+      return fail(Code::bad_request,
+                  "cell {} must be [x, y, state]: whole numbers, with a state from 0 to 255", index + 1);
+    }
+  }
+  return {};
+}
+
+Result<Json> checked_batch_item(Json item) {
+  auto message = item.is_string() ? parse_message(item.get_ref<const std::string&>()) : std::move(item);
+  LIFECAST_TRY(message);
+  // Refused before it is checked, or batches in texts in batches would recurse without a bound.
+  if (message->is_object() && (*message)["cmd"] == "batch") {
+    return fail(Code::bad_request, "a batch cannot hold a batch");
+  }
+  const auto request = make_request(*std::move(message));
+  LIFECAST_TRY(request);
+  if (!request->spec->batchable) {
+    return fail(Code::bad_request, "{} is not an edit, so it cannot be part of a batch", request->name());
+  }
+  for (const ArgumentSpec& common : common_arguments()) {
+    if (request->has(common.name))
+      return fail(Code::bad_request, "{} belongs on the batch itself", common.name);
+  }
+  return request->to_json();
+}
+
+Status check_commands(const ArgumentSpec& argument, Json& commands) {
+  LIFECAST_TRY(check_list(argument, commands));
+  for (std::size_t index = 0; index < commands.size(); ++index) {
+    auto item = checked_batch_item(std::move(commands[index]));
+    if (!item) return fail(item.error().code, "command {}: {}", index + 1, item.error().message);
+    commands[index] = *std::move(item);
+  }
+  return {};
+}
+
+Status check_argument(const ArgumentSpec& argument, Json& value) {
+  const auto expect = [&](bool right, const std::string& wanted, Code code = Code::bad_request) -> Status {
+    if (right) return {};
+    return fail(code, "{} must be {}, not {}", argument.name, wanted, shown(argument, value));
+  };
+  const std::string_view text = value.is_string() ? value.get_ref<const std::string&>() : std::string_view();
+  const bool text_fits = !text.empty() && static_cast<double>(character_count(text)) <= argument.high;
+  const bool is_side = argument.name == "width" || argument.name == "height";
+  switch (argument.type) {
+    case ArgumentType::integer:
+      return expect(
+          make_whole(value, argument.low, argument.high),
+          fmt::format("a whole number from {:.0f} to {:.0f}", argument.low, argument.high),
+          is_side && in_range(value, argument.high, HUGE_VAL) ? Code::too_large : Code::bad_request);
+    case ArgumentType::number:
+      return expect(in_range(value, argument.low, argument.high),
+                    fmt::format("a number from {} to {}", argument.low, argument.high));
+    case ArgumentType::rate:
+      return expect(text == "max" || in_range(value, argument.low, argument.high),
+                    fmt::format("\"max\" or a number from {} to {}", argument.low, argument.high));
+    case ArgumentType::boolean:
+      return expect(value.is_boolean(), "true or false");
+    case ArgumentType::text:
+      return expect(text_fits, fmt::format("a text of 1 to {} characters", argument.high),
+                    argument.name == "rule" && value.is_string() ? Code::bad_rule : Code::bad_request);
+    case ArgumentType::choice:
+      return expect(std::ranges::count(argument.choices, text) > 0,
+                    fmt::format("one of {}", fmt::join(argument.choices, ", ")));
+    case ArgumentType::room:
+      return expect(text_fits && is_room_name(text),
+                    fmt::format("1 to {} letters, digits, - and _, with no - in front", argument.high));
+    case ArgumentType::pattern:
+      return expect(value.is_string(), "a text");
+    case ArgumentType::cells:
+      return check_cells(argument, value);
+    case ArgumentType::commands:
+      return check_commands(argument, value);
+  }
+  return {};
+}
+
+Error unknown_argument(const CommandSpec& command, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const ArgumentSpec& argument : command.arguments) names.push_back(argument.name);
+  std::string hint = suggestion(name, names);
+  if (hint.empty() && !names.empty()) hint = fmt::format("; it takes {}", fmt::join(names, ", "));
+  return {Code::bad_request, fmt::format("{} has no argument {}{}", command.name, in_quotes(name), hint)};
+}
+
+}  // namespace
+
+std::string_view Request::text(std::string_view argument) const {
+  const auto found = arguments.find(argument);
+  return found != arguments.end() && found->is_string() ? found->get_ref<const std::string&>()
+                                                        : std::string_view();
+}
+
+Json Request::to_json() const {
+  Json message = arguments;
+  message["cmd"] = name();
+  return message;
+}
+
+Result<Request> make_request(Json message) {
+  if (!message.is_object() || !message["cmd"].is_string()) {
+    return fail(Code::bad_request, "a command in JSON is an object whose \"cmd\" is the command's name");
+  }
+  const auto found = find_command(message["cmd"].get_ref<const std::string&>());
+  LIFECAST_TRY(found);
+  const CommandSpec& command = **found;
+  message.erase("cmd");
+  for (auto given = message.begin(); given != message.end(); ++given) {
+    const ArgumentSpec* argument = command.argument(given.key());
+    if (argument == nullptr) return fail(unknown_argument(command, given.key()));
+    LIFECAST_TRY(check_argument(*argument, given.value()));
+  }
+  for (const ArgumentSpec& argument : command.arguments) {
+    if (argument.required && !message.contains(argument.name)) {
+      return fail(Code::bad_request, "{} needs {}; for example: {}", command.name, argument.name,
+                  command.example);
+    }
+  }
+  return Request{&command, std::move(message)};
+}
+
+}  // namespace lifecast
