@@ -1,0 +1,1 @@
+lifecast_layer(sync USES lifecast_grid)

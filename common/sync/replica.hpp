@@ -19,6 +19,8 @@ class Replica {
   [[nodiscard]] const std::optional<Picture>& picture() const { return last_; }
 
  private:
+  void keep(Picture picture, bool full);
+
   std::optional<Picture> last_;
   std::optional<Picture> before_last_;
 };
