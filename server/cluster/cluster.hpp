@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "server/runtime/hub.hpp"
+
+namespace lifecast {
+
+struct ClusterOptions {
+  /// One URL, or several with commas between. It may hold a user and password, or a token.
+  std::string url;
+  /// Paths; each may be empty.
+  std::string credentials_file;
+  std::string ca_file;
+  std::string certificate_file;
+  std::string key_file;
+  /// Starts every subject and stream name, so that clusters can share a broker.
+  std::string name = "lifecast";
+  /// JetStream's copies of what is stored.
+  int replicas = 1;
+};
+
+/// This node's part in a cluster on NATS.
+class Cluster {
+ public:
+  static Result<std::unique_ptr<Cluster>> join(const ClusterOptions& options);
+  ~Cluster();
+
+  Store& store();
+  Peers& peers();
+
+  /// Starts to serve other nodes. Call it before Hub::start.
+  void attach(Hub& hub);
+
+  /// Makes no further call to the hub. Call it before Hub::stop, which still commits and releases rooms.
+  void detach();
+
+  /// Copies every room and saved pattern of `source` into the cluster. Returns a line for each.
+  Result<std::vector<std::string>> import_from(Store& source);
+
+ private:
+  struct Parts;
+  explicit Cluster(std::unique_ptr<Parts> parts);
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace lifecast

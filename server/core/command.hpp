@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "common/protocol/request.hpp"
+
+namespace lifecast {
+
+struct Person {
+  /// A hash of the person's token; safe to show.
+  std::string id;
+  std::string name;
+  std::string colour;
+  /// Whether they have said hello. The others count as viewers, but are not listed.
+  bool introduced = false;
+  /// A hash of the key that they hold, or empty. Keys themselves go no further than the gate.
+  std::string key_hash;
+  bool admin = false;
+  bool operator==(const Person&) const = default;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Person, id, name, colour, introduced, key_hash, admin)
+
+/// A request on its way to a room.
+struct Command {
+  std::string room;
+  /// Without `key` and `token`.
+  Request request;
+  Person caller;
+};
+
+/// Called exactly once, on any thread.
+using ReplyHandler = std::function<void(Reply)>;
+
+/// A message for a room's viewers.
+struct Event {
+  enum class Kind : std::uint8_t {
+    plain,
+    room,     ///< The latest is also sent to whoever starts to watch.
+    social,   ///< Only for viewers with presence on.
+    closing,  ///< Ends the watch of those who get it.
+  };
+  Kind kind = Kind::plain;
+  /// One line of JSON.
+  std::string text;
+  /// The one person whom it is for, or empty for all.
+  std::string to;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Event, kind, text, to)
+
+}  // namespace lifecast

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+#include "common/grid/formats.hpp"
+
+namespace lifecast {
+
+/// The bounds on a room that an operator can set.
+struct RoomLimits {
+  PatternLimits patterns;
+  /// The history of one room. Its last two keyframes are kept even if they are larger.
+  std::size_t history_bytes = std::size_t{64} << 20;
+  /// A `step` is cancelled when it has run this long.
+  std::chrono::seconds step_time{600};
+  /// Cells in a reply to `cells`.
+  std::size_t listed_cells = 2'500'000;
+  /// Different views that are watched at once.
+  std::size_t views = 1024;
+};
+
+}  // namespace lifecast

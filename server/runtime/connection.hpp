@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "common/protocol/request.hpp"
+#include "server/core/message.hpp"
+
+// What a transport needs to serve commands and frames. Each I/O thread has one lobby, and all calls
+// to it, its sessions and their outlets are made on that thread.
+
+namespace lifecast {
+
+class Hub;
+
+/// The sending side of a WebSocket or a command socket. No call may call back into the session.
+class Outlet {
+ public:
+  virtual ~Outlet() = default;
+
+  /// Bytes that were sent but that the kernel has not taken yet. A session sends frames and events only
+  /// while this is 0, and starts no command while it is over a mebibyte, so the outlet's queue is bounded.
+  [[nodiscard]] virtual std::size_t backlog() const = 0;
+
+  /// Best written at once. One message goes to every viewer of a view in a row.
+  virtual void send(const SharedMessage& message) = 0;
+
+  /// The session wants input again.
+  virtual void resume_input() = 0;
+
+  /// Sends what is left, then closes.
+  virtual void finish() = 0;
+};
+
+struct Caller {
+  /// The client's address (its /64 for IPv6), for rate limits.
+  std::string address;
+  /// Whether the transport can carry binary frames.
+  bool binary = false;
+};
+
+/// A message from a client. `hold` is dropped when its command has been answered, so that a transport
+/// can account for the memory.
+struct Input {
+  std::string text;
+  std::shared_ptr<void> hold;
+};
+
+/// One connection's commands, identity and watch.
+class Session {
+ public:
+  virtual ~Session() = default;
+
+  virtual void receive(Input input) = 0;
+
+  /// Answers a message that the transport could not take, in its turn.
+  virtual void refuse(Error error) = 0;
+
+  /// While this is false the transport should stop reading, until Outlet::resume_input.
+  [[nodiscard]] virtual bool wants_input() const = 0;
+
+  /// Whether it is watching or has a command under way, and so is not idle.
+  [[nodiscard]] virtual bool engaged() const = 0;
+
+  /// The outlet's backlog has fallen to 0.
+  virtual void drained() = 0;
+
+  /// No more input will come. Outlet::finish follows the last reply.
+  virtual void end_input() = 0;
+
+  /// The connection is gone. The outlet is not used after this. Call it before dropping the session.
+  virtual void close() = 0;
+};
+
+class Lobby {
+ public:
+  /// Runs a function on the lobby's thread, later. Any thread may call it, until Hub::stop returns.
+  using Post = std::function<void(std::function<void()>)>;
+
+  Lobby(Hub& hub, Post post);
+  ~Lobby();
+
+  /// The lobby must outlive the session.
+  std::shared_ptr<Session> open(Outlet& outlet, Caller caller);
+
+  /// Runs one command for the HTTP API. `body` is a JSON object of arguments, or empty. `done` is called
+  /// once, on any thread, with the reply and the request's `id`.
+  void call(const Caller& caller, std::string command, Input body, std::function<void(Reply, Json)> done);
+
+  struct Parts;
+
+ private:
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace lifecast

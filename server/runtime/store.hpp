@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/base/result.hpp"
+#include "server/core/record.hpp"
+
+namespace lifecast {
+
+struct SavedPattern {
+  /// Its library_key.
+  std::string key;
+  std::string name;
+  std::string rule;
+  std::string description;
+  /// The id of the person who may delete it, or empty for anyone.
+  std::string owner;
+  /// Left empty in lists.
+  std::string rle;
+};
+
+struct OpenedRoom {
+  RoomRecord record;
+  /// False if another node owns the room, which this one then mirrors.
+  bool owner = true;
+  /// For a mirror: the sequence of the last bulletin that the record includes.
+  std::int64_t sequence = 0;
+  /// For a mirror: the owner's latest room event.
+  std::string room_event;
+};
+
+struct StoreUsage {
+  std::size_t rooms = 0;
+  std::size_t patterns = 0;
+  std::size_t bytes = 0;
+};
+
+/// Where rooms and saved patterns are kept: in memory, in SQLite, or in a cluster. Any thread may call.
+/// Calls may block for a bounded time, except those that say otherwise. Failures have the code `storage`,
+/// or `busy` if they should pass soon. Calls about one room take effect in the order in which they were made.
+class Store {
+ public:
+  /// Finishes the commits that it has taken.
+  virtual ~Store() = default;
+
+  /// Durably adds a room, which is then opened like any other. A name that is taken is a bad_request.
+  virtual Status create(const RoomRecord& record) = 0;
+
+  /// Reads a whole room, or gives no_such_room. It may be called again for a room that is open.
+  virtual Result<OpenedRoom> open(const std::string& room) = 0;
+
+  /// Never blocks. Stores a change to a room that this node owns, all or nothing, then calls `done` on any
+  /// thread. A room has one commit in flight at most. Nobody waits for one that is not `urgent`, so it
+  /// may be held for a quarter of a second to share a write with others.
+  virtual void commit(RoomRecord change, bool urgent, std::function<void(Status)> done) = 0;
+
+  /// Never blocks. This node has unloaded the room, and has no commit for it in flight.
+  virtual void release(const std::string& room) = 0;
+
+  virtual Status remove(const std::string& room) = 0;
+
+  /// The latest listing of every room.
+  virtual Result<std::vector<Json>> listings() = 0;
+
+  /// A key that is taken is a bad_request.
+  virtual Status save_pattern(const SavedPattern& pattern) = 0;
+  /// An unknown key gives no_such_pattern, here and in forget_pattern.
+  virtual Result<SavedPattern> find_pattern(const std::string& key) = 0;
+  virtual Status forget_pattern(const std::string& key) = 0;
+  virtual Result<std::vector<SavedPattern>> list_patterns() = 0;
+
+  /// Never blocks. An error while changes cannot be stored; the store finds out by itself when they can again.
+  virtual Status health() = 0;
+
+  /// Never blocks, and may be a little out of date.
+  virtual StoreUsage usage() = 0;
+};
+
+/// The store of --ephemeral.
+std::unique_ptr<Store> make_memory_store();
+
+}  // namespace lifecast
