@@ -1,0 +1,1 @@
+lifecast_layer(engine USES lifecast_grid Threads::Threads)

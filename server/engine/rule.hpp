@@ -11,6 +11,9 @@
 
 namespace lifecast {
 
+constexpr int max_states = 256;
+constexpr int max_range = 500;
+
 enum class Family : std::uint8_t {
   table,  ///< Any 3x3 rule. With more than two states it is a Generations rule.
   larger_than_life,
@@ -58,6 +61,12 @@ Result<Rule> parse_rule(std::string_view text);
 
 /// The rule as Golly needs it in a file's header.
 std::string golly_spelling(const Rule& rule);
+
+/// How far a Larger than Life neighbourhood reaches to each side, `row` rows from its middle.
+int reach_of(const Rule& rule, int row);
+
+/// Whether cells are born with no live neighbour, so that an empty area does not stay empty.
+bool fills_empty_space(const Rule& rule);
 
 struct NamedRule {
   std::string_view name;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <bit>
+#include <string_view>
+
+#include "server/engine/rule.hpp"
+
+// A square is an index of Rule::table: the nine cells around a cell. In octal, each digit is a row.
+
+namespace lifecast {
+
+constexpr unsigned square_count = 512;
+constexpr unsigned middle_cell = 0020;
+
+/// The cells of a square that are neighbours of the middle one.
+constexpr unsigned neighbours_in(Neighbourhood neighbourhood) {
+  if (neighbourhood == Neighbourhood::hexagonal) return 0653;
+  return neighbourhood == Neighbourhood::von_neumann ? 0252 : 0757;
+}
+
+constexpr int live_neighbours(unsigned square, Neighbourhood neighbourhood) {
+  return std::popcount(square & neighbours_in(neighbourhood));
+}
+
+/// Hensel's letters for the ways in which `count` of eight neighbours can lie, in alphabetical order.
+std::string_view hensel_letters(int count);
+
+/// The letter of a square's neighbours; 0 where all or none are alive.
+char hensel_letter(unsigned square);
+
+}  // namespace lifecast

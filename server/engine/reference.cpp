@@ -1,0 +1,119 @@
+#include "server/engine/reference.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <vector>
+
+namespace lifecast {
+namespace {
+
+/// A board with a margin of the cells that its surface puts beyond the edges.
+class Surroundings {
+ public:
+  Surroundings(const Shape& shape, const Grid& cells, int margin)
+      : margin_(margin), width_(shape.size.width + 2 * margin) {
+    for (int y = -margin; y < shape.size.height + margin; ++y) {
+      for (int x = -margin; x < shape.size.width + margin; ++x) {
+        const std::optional<Point> cell = locate(shape.surface, shape.size, {x, y});
+        states_.push_back(cell ? cells.get(*cell) : 0);
+      }
+    }
+  }
+
+  [[nodiscard]] State at(int x, int y) const { return states_[(y + margin_) * width_ + x + margin_]; }
+
+ private:
+  std::ptrdiff_t margin_;
+  std::ptrdiff_t width_;
+  std::vector<State> states_;
+};
+
+/// A cell that does not live on passes through the rule's other states, and cannot be born meanwhile.
+int after_decay(const Rule& rule, int state, bool lives) {
+  if (state <= 1 && lives) return 1;
+  return state == 0 ? 0 : (state + 1) % rule.states;
+}
+
+int next_by_table(const Rule& rule, const Surroundings& cells, Point cell) {
+  std::size_t square = 0;
+  for (int y = -1; y <= 1; ++y) {
+    for (int x = -1; x <= 1; ++x) square = 2 * square + (cells.at(cell.x + x, cell.y + y) == 1 ? 1 : 0);
+  }
+  return after_decay(rule, cells.at(cell.x, cell.y), rule.table[square]);
+}
+
+int next_by_wide_count(const Rule& rule, const Surroundings& cells, Point cell) {
+  const WideCounts& wide = rule.wide;
+  int count = 0;
+  for (int y = -wide.range; y <= wide.range; ++y) {
+    for (int x = -wide.range; x <= wide.range; ++x) {
+      if (rule.neighbourhood == Neighbourhood::von_neumann && std::abs(x) + std::abs(y) > wide.range)
+        continue;
+      if (rule.neighbourhood == Neighbourhood::circular && x * x + y * y > wide.range * (wide.range + 1))
+        continue;
+      if (x == 0 && y == 0 && !wide.counts_middle) continue;
+      count += cells.at(cell.x + x, cell.y + y) == 1 ? 1 : 0;
+    }
+  }
+  const int state = cells.at(cell.x, cell.y);
+  return after_decay(rule, state,
+                     state == 1 ? count >= wide.survive_low && count <= wide.survive_high
+                                : count >= wide.birth_low && count <= wide.birth_high);
+}
+
+/// How many of the eight neighbours are in each state.
+using NeighbourTally = std::array<int, 5>;
+
+NeighbourTally tally_neighbours(const Surroundings& cells, Point cell) {
+  NeighbourTally tally{};
+  for (int y = -1; y <= 1; ++y) {
+    for (int x = -1; x <= 1; ++x) {
+      if (x != 0 || y != 0) ++tally[cells.at(cell.x + x, cell.y + y)];
+    }
+  }
+  return tally;
+}
+
+int next_by_age(int state, const NeighbourTally& tally) {
+  constexpr int young = 1;
+  constexpr int old = 2;
+  const int live = tally[young] + tally[old];
+  if (state == 0) return live == 3 ? young : 0;
+  return state == young || live == 2 || (tally[old] == 3 && tally[young] == 0) ? old : 0;
+}
+
+int next_by_colour(int state, const NeighbourTally& tally) {
+  const int live = 8 - tally[0];
+  if (state != 0) return live == 2 || live == 3 ? state : 0;
+  if (live != 3) return 0;
+  int absent = 0;
+  for (int colour = 1; colour <= 4; ++colour) {
+    if (tally[colour] >= 2) return colour;
+    if (tally[colour] == 0) absent = colour;
+  }
+  return absent;
+}
+
+int next_state(const Rule& rule, const Surroundings& cells, Point cell) {
+  if (rule.family == Family::table) return next_by_table(rule, cells, cell);
+  if (rule.family == Family::larger_than_life) return next_by_wide_count(rule, cells, cell);
+  const int state = cells.at(cell.x, cell.y);
+  const NeighbourTally tally = tally_neighbours(cells, cell);
+  return rule.family == Family::sidorov ? next_by_age(state, tally) : next_by_colour(state, tally);
+}
+
+}  // namespace
+
+Grid reference_step(const Shape& shape, const Grid& cells) {
+  const Surroundings surroundings(shape, cells, shape.rule.wide.range);
+  Grid next(shape.size, planes_for(shape.rule.states));
+  for (int y = 0; y < shape.size.height; ++y) {
+    for (int x = 0; x < shape.size.width; ++x) {
+      const int state = next_state(shape.rule, surroundings, {x, y});
+      if (state != 0) next.set({x, y}, static_cast<State>(state));
+    }
+  }
+  return next;
+}
+
+}  // namespace lifecast

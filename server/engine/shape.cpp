@@ -1,0 +1,50 @@
+#include "server/engine/shape.hpp"
+
+#include <algorithm>
+
+namespace lifecast {
+namespace {
+
+Status check_wide_shape(const Shape& shape) {
+  if (shape.surface != Surface{} && shape.surface.topology != Topology::plane) {
+    return fail(Code::bad_rule, "a Larger than Life rule runs on a torus or a plane, not on the surface {}",
+                name_of(shape.surface));
+  }
+  const int range = shape.rule.wide.range;
+  if (std::min(shape.size.width, shape.size.height) < 2 * range) {
+    return fail(Code::bad_rule, "a rule of range {0} needs a board of at least {1}x{1}, not {2}x{3}", range,
+                2 * range, shape.size.width, shape.size.height);
+  }
+  return {};
+}
+
+}  // namespace
+
+Status check_shape(const Shape& shape) {
+  const auto [width, height] = shape.size;
+  const bool too_large = std::max(width, height) > max_board_side;
+  if (too_large || std::min(width, height) < min_board_side) {
+    return fail(too_large ? Code::too_large : Code::bad_request,
+                "a board cannot be {}x{}: each side must be from {} to {}", width, height, min_board_side,
+                max_board_side);
+  }
+  if (shape.surface.topology == Topology::sphere && width != height) {
+    return fail(Code::bad_request, "a sphere must be square, not {}x{}", width, height);
+  }
+  if (shape.surface.shift_x != 0 && shape.surface.shift_y != 0) {
+    return fail(Code::bad_request, "only one pair of a board's edges can be shifted");
+  }
+  return shape.rule.family == Family::larger_than_life ? check_wide_shape(shape) : Status{};
+}
+
+Result<RuleChoice> parse_rule_choice(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const Result<Rule> rule = parse_rule(text.substr(0, colon));
+  LIFECAST_TRY(rule);
+  if (colon == std::string_view::npos) return RuleChoice{*rule, std::nullopt};
+  const Result<SurfaceChoice> surface = parse_surface(text.substr(colon));
+  LIFECAST_TRY(surface);
+  return RuleChoice{*rule, *surface};
+}
+
+}  // namespace lifecast

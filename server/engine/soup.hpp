@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+#include "common/grid/grid.hpp"
+#include "server/engine/rule.hpp"
+
+namespace lifecast {
+
+/// Random cells. Stored histories hold only these arguments, so the cells must never change.
+struct Soup {
+  std::uint64_t seed = 0;
+  double density = 0.5;
+};
+
+/// The rows of a soup from `first_row` on. Each row has a random stream of its own, so that rows can be
+/// made in any order.
+Grid soup_rows(const Soup& soup, const Rule& rule, int first_row, Size size);
+
+}  // namespace lifecast
