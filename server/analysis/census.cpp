@@ -1,0 +1,150 @@
+#include "server/analysis/census.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "server/analysis/identifier.hpp"
+
+namespace lifecast {
+namespace {
+
+constexpr Work identifying_budget = second_of_work;
+constexpr std::int64_t max_census_lookups = 200'000'000;
+/// Some oscillators fall apart in some phases. A piece looks for the others this far away, in turn.
+constexpr std::array widening_gaps{3, 4, 6, 8, 12, 16};
+
+/// The cells of a board, from which clusters are taken. A cluster's coordinates run on across the seams.
+class ClusterSource {
+ public:
+  ClusterSource(Grid cells, const Shape& shape) : cells_(std::move(cells)), shape_(shape) {}
+
+  /// The cell and all that it can affect in a generation, directly or through others; empty if it is gone.
+  Figure take(Point cell) {
+    Figure cluster;
+    take_cell(cluster, cell);
+    close(cluster, 0);
+    return cluster;
+  }
+
+  /// Adds the clusters that come within `gap`.
+  void widen(Figure& cluster, int gap) {
+    const std::size_t count = cluster.size();
+    for (std::size_t index = 0; index < count; ++index) take_around(cluster, cluster[index], gap);
+    close(cluster, count);
+  }
+
+  void put_back(const Figure& cluster) {
+    for (const FigureCell& cell : cluster) {
+      if (const auto place = place_of({cell.x, cell.y})) cells_.set(*place, cell.state);
+    }
+  }
+
+  [[nodiscard]] bool is_exhausted() const { return lookups_ > max_census_lookups; }
+
+ private:
+  [[nodiscard]] std::optional<Point> place_of(Point cell) const {
+    const auto [width, height] = shape_.size;
+    if (Rect::of(shape_.size).contains(cell)) return cell;
+    if (!Rect{-width, -height, 3 * width, 3 * height}.contains(cell)) return std::nullopt;
+    return locate(shape_.surface, shape_.size, cell);
+  }
+
+  void take_cell(Figure& cluster, Point cell) {
+    ++lookups_;
+    const std::optional<Point> place = place_of(cell);
+    if (!place) return;
+    if (const State state = cells_.get(*place); state != 0) {
+      cluster.push_back({.y = cell.y, .x = cell.x, .state = shape_.rule.teams() > 0 ? State{1} : state});
+      cells_.set(*place, 0);
+    }
+  }
+
+  void take_around(Figure& cluster, FigureCell middle, int gap) {
+    for (int y = middle.y - gap; y <= middle.y + gap && !is_exhausted(); ++y) {
+      for (int x = middle.x - gap; x <= middle.x + gap; ++x) take_cell(cluster, {x, y});
+    }
+  }
+
+  void close(Figure& cluster, std::size_t done) {
+    for (; done < cluster.size(); ++done) take_around(cluster, cluster[done], 2 * reach_of(shape_.rule));
+  }
+
+  Grid cells_;
+  const Shape& shape_;
+  std::int64_t lookups_ = 0;
+};
+
+class CensusTaker {
+ public:
+  CensusTaker(const Grid& cells, const Shape& shape)
+      : cells_(cells), shape_(shape), identifier_(shape.rule, identifying_budget), source_(cells, shape) {}
+
+  Census take() {
+    // Pieces go first, since what completes them may look like an object of its own.
+    for (const Point piece : find_pieces()) count_widened(piece);
+    cells_.for_each_cell([&](Point cell, State) { count(source_.take(cell)); });
+
+    Census census{.cells_left_out = cells_.population() - counted_cells_};
+    for (auto& [name, row] : rows_) census.rows.push_back(std::move(row));
+    std::ranges::sort(census.rows, {}, [](const CensusRow& row) { return std::pair(-row.count, row.name); });
+    return census;
+  }
+
+ private:
+  /// A cell of each cluster that is not periodic alone.
+  std::vector<Point> find_pieces() {
+    std::vector<Point> pieces;
+    ClusterSource source(cells_, shape_);
+    cells_.for_each_cell([&](Point cell, State) {
+      if (source.is_exhausted() || identifier_.is_exhausted()) return;
+      const Figure cluster = source.take(cell);
+      if (!cluster.empty() && identifier_.objects_in(cluster).empty()) pieces.push_back(cell);
+    });
+    return pieces;
+  }
+
+  void count_widened(Point piece) {
+    Figure cluster = source_.take(piece);
+    for (const int gap : widening_gaps) {
+      source_.widen(cluster, gap * reach_of(shape_.rule));
+      if (count(cluster)) return;
+    }
+    source_.put_back(cluster);
+  }
+
+  /// Whether a cluster reaches round the board to itself, as an agar does.
+  [[nodiscard]] bool meets_itself(const Figure& cluster) const {
+    const Rect box = box_of(cluster);
+    return shape_.surface.topology != Topology::plane &&
+           (box.width >= shape_.size.width || box.height >= shape_.size.height);
+  }
+
+  bool count(const Figure& cluster) {
+    if (cluster.empty() || source_.is_exhausted() || meets_itself(cluster)) return false;
+    const std::vector<KnownObject>& objects = identifier_.objects_in(cluster);
+    if (objects.empty()) return false;
+    for (const KnownObject& object : objects) {
+      const char* stationary = object.period == 1 ? "still" : "oscillator";
+      const CensusRow first{object.name, object.moves ? "spaceship" : stationary};
+      ++rows_.try_emplace(object.name, first).first->second.count;
+    }
+    counted_cells_ += std::ssize(cluster);
+    return true;
+  }
+
+  const Grid& cells_;
+  const Shape& shape_;
+  Identifier identifier_;
+  ClusterSource source_;
+  std::map<std::string, CensusRow> rows_;
+  std::int64_t counted_cells_ = 0;
+};
+
+}  // namespace
+
+Census take_census(const Grid& cells, const Shape& shape) {
+  return CensusTaker(cells, shape).take();
+}
+
+}  // namespace lifecast

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "server/analysis/analyze.hpp"
+
+namespace lifecast {
+
+struct Census {
+  /// Commonest first.
+  std::vector<CensusRow> rows;
+  /// Live cells in no counted object: they are not periodic alone, or the bound on work was reached.
+  std::int64_t cells_left_out = 0;
+};
+
+/// Counts the objects among the cells of a board. The rule must keep empty space empty.
+Census take_census(const Grid& cells, const Shape& shape);
+
+}  // namespace lifecast

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "server/analysis/specimen.hpp"
+#include "server/analysis/work.hpp"
+
+namespace lifecast {
+
+struct Cycle {
+  /// The first generation that equals the start, in place or moved; 0 if none did.
+  std::int64_t period = 0;
+  Point displacement;
+  /// How many generations were run.
+  std::int64_t generations = 0;
+  /// The period of a cycle that the board fell into and that the start is no part of; 0 if none was seen.
+  std::int64_t later_period = 0;
+  /// Whether the population returned as it does in settled ash, whatever the cells did.
+  bool is_calm = false;
+};
+
+/// Runs a specimen until it repeats, breaches a fence or has used up `budget`.
+Cycle find_cycle(Specimen& specimen, Work budget);
+
+/// Whether a board is so large that no more copies should be made of it.
+bool is_too_large_to_copy(const Shape& shape);
+
+}  // namespace lifecast

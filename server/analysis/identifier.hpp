@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/analysis/figure.hpp"
+#include "server/analysis/work.hpp"
+#include "server/engine/board.hpp"
+
+namespace lifecast {
+
+struct KnownObject {
+  std::string name;
+  int period = 1;
+  bool moves = false;
+};
+
+/// Tells which periodic objects a figure consists of, by running it and its parts on an open field.
+/// The rule must keep empty space empty.
+class Identifier {
+ public:
+  static constexpr int max_side = 200;
+  static constexpr int max_period = 256;
+
+  Identifier(Rule rule, Work budget) : rule_(std::move(rule)), left_(budget) {}
+
+  /// As many objects as run unaffected by each other; none if some part is not periodic.
+  const std::vector<KnownObject>& objects_in(const Figure& cells);
+
+  /// Once the budget is used up, new figures are no longer identified.
+  [[nodiscard]] bool is_exhausted() const { return left_ <= 0; }
+
+ private:
+  std::vector<KnownObject> split(const Figure& figure);
+  std::vector<KnownObject> split_off(const Figure& part, const Figure& rest);
+  std::optional<KnownObject> as_one_object(const Figure& figure);
+  bool are_independent(Figure first, Figure second, int generations);
+  /// The next generation; empty, too, if the figure is too large or the budget used up.
+  Figure next(const Figure& figure);
+
+  Rule rule_;
+  Work left_;
+  std::map<int, Board> boards_by_side_;
+  std::map<Figure, std::vector<KnownObject>> known_;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,178 @@
+#include "server/analysis/settle_watch.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <vector>
+
+#include "server/analysis/cycle.hpp"
+#include "server/analysis/landmark.hpp"
+
+// Two signs lead to an announcement. A population that keeps to familiar values starts a rehearsal: a copy
+// runs ahead until it returns to where it began. A hash that was seen before proves a cycle by itself, which
+// covers boards that are too large to copy and periods that are too long to rehearse.
+// All of it is paid from a credit, which each call and each generation of the board add to.
+
+namespace lifecast {
+namespace {
+
+constexpr Work credit_for_a_call = 16 * microsecond_of_work;
+constexpr Work steps_for_a_step_of_credit = 32;
+constexpr Work max_saved_credit = 10 * millisecond_of_work;
+/// The most that one call spends on a rehearsal, beyond what its own batch has earned.
+constexpr Work rehearsal_slice = 250 * microsecond_of_work;
+
+constexpr int samples_until_calm = 48;
+constexpr std::int64_t first_horizon = 64;
+constexpr std::int64_t last_horizon = std::int64_t{1} << 20;
+constexpr int max_refining_samples = 64;
+
+/// Tells whether the population has kept to values that it had lately.
+class PopulationMemory {
+ public:
+  void add(std::int64_t population) {
+    const bool is_familiar = std::ranges::find(recent_, population) != recent_.end();
+    familiar_in_a_row_ = is_familiar ? std::min(familiar_in_a_row_ + 1, samples_until_calm) : 0;
+    recent_[count_++ % recent_.size()] = population;
+  }
+
+  [[nodiscard]] bool is_calm() const { return familiar_in_a_row_ == samples_until_calm; }
+
+ private:
+  std::array<std::int64_t, 128> recent_{};
+  std::size_t count_ = 0;
+  int familiar_in_a_row_ = 0;
+};
+
+struct Rehearsal {
+  explicit Rehearsal(const Board& board) : copy(board), start(board) {}
+  Board copy;
+  Landmark start;
+  std::int64_t generations = 0;
+};
+
+struct Fingerprint {
+  std::int64_t generation = 0;
+  std::int64_t population = 0;
+  std::uint64_t hash = 0;
+};
+
+}  // namespace
+
+struct SettleWatch::Samples {
+  explicit Samples(std::int64_t generation) : first_generation(generation), last_generation(generation) {}
+
+  void observe(const Board& board, std::int64_t generation) {
+    const Shape& shape = board.shape();
+    // The cap keeps the product in range, and is far more than one call should spend.
+    const Work steps = std::min(generation - last_generation, 8 * second_of_work / step_work(shape) + 1);
+    const Work earned = credit_for_a_call + steps * step_work(shape) / steps_for_a_step_of_credit;
+    credit = std::min(credit, max_saved_credit) + earned;
+    last_generation = generation;
+
+    if (multiple == 0 && is_sample_due(shape)) sample(board);
+    if (is_too_large_to_copy(shape)) {
+      if (multiple != 0) refine(board);
+    } else if (multiple != 0 || (populations.is_calm() && horizon <= last_horizon)) {
+      rehearse(board, std::min(credit, earned + rehearsal_slice));
+    }
+  }
+
+  /// The steps of a large board may cost next to nothing, when most of it sleeps, so its samples thin out.
+  [[nodiscard]] bool is_sample_due(const Shape& shape) const {
+    if (scan_work(shape) <= credit_for_a_call) return true;
+    const std::int64_t age = last_generation - first_generation;
+    return credit >= scan_work(shape) && last_generation - sampled_generation > age / 64;
+  }
+
+  void sample(const Board& board) {
+    sampled_generation = last_generation;
+    const std::int64_t population = board.population();
+    credit -= scan_work(board.shape());
+    populations.add(population);
+    if (!populations.is_calm()) {
+      rehearsal.reset();
+      horizon = first_horizon;
+    }
+
+    // Each fingerprint is a quarter older than the one before, so there are never more than 200.
+    const bool is_new_due = fingerprints.empty() || last_generation - fingerprints.back().generation >
+                                                        8 + (last_generation - first_generation) / 5;
+    if (!is_new_due && std::ranges::count(fingerprints, population, &Fingerprint::population) == 0) return;
+    const Fingerprint now{last_generation, population, board.hash()};
+    credit -= scan_work(board.shape());
+    const auto same = std::ranges::find(fingerprints, now.hash, &Fingerprint::hash);
+    if (same != fingerprints.end()) {
+      multiple = now.generation - same->generation;
+      rehearsal.reset();
+    }
+    if (is_new_due || multiple != 0) fingerprints.push_back(now);
+  }
+
+  void rehearse(const Board& board, Work allowance) {
+    if (allowance <= 0) return;
+    Work spent = 0;
+    if (!rehearsal) {
+      rehearsal = std::make_unique<Rehearsal>(board);
+      spent += 4 * scan_work(board.shape());
+    }
+    const std::int64_t limit = multiple != 0 ? multiple : horizon;
+    const Work generation_work = step_work(board.shape());
+    for (; spent < allowance && !period && rehearsal->generations < limit; spent += generation_work) {
+      rehearsal->copy.step(1);
+      ++rehearsal->generations;
+      if (rehearsal->start.matches(rehearsal->copy, spent)) period = rehearsal->generations;
+    }
+    credit -= spent;
+    if (period) {
+      rehearsal.reset();
+    } else if (rehearsal->generations == limit) {
+      // The next one starts afresh, since this one may have begun just before the board settled.
+      rehearsal.reset();
+      horizon *= 4;
+      multiple = 0;
+    }
+  }
+
+  /// Narrows a multiple of a huge board's period down to the period.
+  void refine(const Board& board) {
+    if (refining_samples++ == 0) {
+      if (std::optional<Specimen> specimen = squeezed(board)) {
+        const Cycle cycle = find_cycle(*specimen, max_saved_credit);
+        if (cycle.period != 0 && cycle.displacement == Point{}) period = cycle.period;
+      }
+      return;
+    }
+    // Unless it is sparse it steps slowly, so its batches are short and soon fall on the period.
+    const std::int64_t gap = last_generation - fingerprints.back().generation;
+    const bool has_returned = board.hash() == fingerprints.back().hash;
+    if (has_returned) multiple = std::gcd(multiple, gap);
+    if (has_returned || refining_samples > max_refining_samples) period = multiple;
+  }
+
+  std::int64_t first_generation;
+  std::int64_t last_generation;
+  std::int64_t sampled_generation = -1;
+  Work credit = 0;
+  PopulationMemory populations;
+  std::vector<Fingerprint> fingerprints;
+  std::unique_ptr<Rehearsal> rehearsal;
+  std::int64_t horizon = first_horizon;
+  /// A gap between two equal hashes, which the period divides; 0 until there is one.
+  std::int64_t multiple = 0;
+  int refining_samples = 0;
+  std::optional<std::int64_t> period;
+};
+
+SettleWatch::SettleWatch() = default;
+SettleWatch::~SettleWatch() = default;
+
+std::optional<std::int64_t> SettleWatch::observe(const Board& board, std::int64_t generation) {
+  if (samples_ && generation == samples_->last_generation) return samples_->period;
+  if (!samples_ || generation < samples_->last_generation) samples_ = std::make_unique<Samples>(generation);
+  if (!samples_->period) samples_->observe(board, generation);
+  samples_->last_generation = generation;
+  return samples_->period;
+}
+
+}  // namespace lifecast
