@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "server/runtime/store.hpp"
+#include "server/store/database.hpp"
+
+// Saved patterns in the table `patterns`, on the same terms as room_tables.hpp.
+
+namespace lifecast {
+
+Status insert_pattern(Database& database, const SavedPattern& pattern);
+Status delete_pattern(Database& database, const std::string& key);
+Result<SavedPattern> select_pattern(Database& database, const std::string& key);
+
+/// By key, without their `rle`.
+std::vector<SavedPattern> select_patterns(Database& database);
+
+/// Names the first pattern that is damaged.
+Status verify_patterns(Database& database);
+
+}  // namespace lifecast

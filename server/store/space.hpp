@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+
+#include "server/runtime/store.hpp"
+#include "server/store/database.hpp"
+
+namespace lifecast {
+
+/// The disk space of a database: its cap, its free pages, and a reserve. Even a deletion is first written to
+/// the log, so a file holds some space back for deleting on a full disk. For the writer's thread alone.
+class Space {
+ public:
+  Space(Database& database, const std::filesystem::path& folder, std::size_t max_bytes);
+
+  /// Whether changes can be stored, found by holding the reserve and writing.
+  Status probe();
+
+  /// Gives up the reserve until the next probe.
+  void spend_reserve();
+
+  /// Whether so much of the file is free that it should shrink, though nothing was deleted on request.
+  bool is_loose();
+
+  /// Gives a few megabytes of free pages back to the disk. False when no more can be.
+  bool shrink();
+
+  Result<StoreUsage> measure();
+
+ private:
+  Status hold_reserve();
+  void empty_log();
+
+  Database& database_;
+  std::filesystem::path reserve_;
+  std::int64_t page_bytes_;
+  std::size_t probe_bytes_;
+};
+
+}  // namespace lifecast

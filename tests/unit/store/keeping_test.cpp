@@ -1,0 +1,131 @@
+#include <atomic>
+
+#include "tests/unit/store/fixture.hpp"
+
+namespace lifecast {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Key;
+using testing::StartsWith;
+
+using Keeping = StoreFixture;
+
+TEST_F(Keeping, ARoomIsTheSumOfItsCommitsAfterARestart) {
+  ASSERT_TRUE(store->create(whole_room("a")));
+  ASSERT_TRUE(commit(one_entry("a", 2)));
+  RoomRecord change = one_entry("a", 3);
+  change.removed = {1, 99};
+  ASSERT_TRUE(commit(change));
+  EXPECT_EQ(stored("a").settings, whole_room("a").settings);
+  change = one_entry("a", 4);
+  change.settings = "{}";
+  ASSERT_TRUE(commit(change));
+
+  restart();
+  const RoomRecord room = stored("a");
+  EXPECT_EQ(room.settings, "{}");
+  EXPECT_EQ(room.position, "[4]");
+  EXPECT_THAT(room.entries, ElementsAre(Key(2), Key(3), Key(4)));
+  EXPECT_EQ(*room.entries.at(3), *noise(100, 3));
+  EXPECT_EQ(store->listings().value(), std::vector<Json>(1, change.listing));
+}
+
+TEST_F(Keeping, EntriesOfEverySizeAroundAChunkComeBackWhole) {
+  RoomRecord room = whole_room("a");
+  for (const std::int64_t size : {0, (1 << 20) - 1, 1 << 20, (1 << 20) + 1, 3 << 20}) {
+    room.entries[size] = noise(size, size);
+  }
+  ASSERT_TRUE(store->create(room));
+  restart();
+  const RoomRecord found = stored("a");
+  ASSERT_EQ(found.entries.size(), room.entries.size());
+  for (const auto& [id, bytes] : room.entries) EXPECT_TRUE(*found.entries.at(id) == *bytes) << id;
+}
+
+TEST_F(Keeping, AnEntryMayPassAGigabyte) {
+  if (std::getenv("LIFECAST_LONG") == nullptr) GTEST_SKIP() << "set LIFECAST_LONG=1 to write 2.2 GB";
+  const RoomRecord room = whole_room("a", 2'200'000'000);
+  ASSERT_TRUE(store->create(room));
+  restart();
+  EXPECT_TRUE(*stored("a").entries.at(1) == *room.entries.at(1));
+}
+
+TEST_F(Keeping, NamesAreUniqueAndFreeAgainAfterRemoval) {
+  ASSERT_TRUE(store->create(whole_room("a")));
+  EXPECT_THAT(refusal_of(store->create(whole_room("a"))), StartsWith("bad_request"));
+  ASSERT_TRUE(commit(one_entry("a", 2)));
+  ASSERT_TRUE(store->remove("a"));
+  EXPECT_THAT(refusal_of(store->open("a")), StartsWith("no_such_room"));
+  EXPECT_THAT(refusal_of(store->remove("a")), StartsWith("no_such_room"));
+  EXPECT_THAT(refusal_of(commit(one_entry("a", 3))), StartsWith("no_such_room"));
+  EXPECT_EQ(store->usage().rooms, 0);
+  ASSERT_TRUE(store->create(whole_room("a")));
+  EXPECT_THAT(stored("a").entries, ElementsAre(Key(1)));
+}
+
+TEST_F(Keeping, AHeldCommitIsSeenByOpenAndFinishedByTheEnd) {
+  ASSERT_TRUE(store->create(whole_room("a")));
+  start_commit(one_entry("a", 2), false);
+  EXPECT_EQ(stored("a").position, "[2]");
+  EXPECT_TRUE(start_commit(one_entry("a", 3), false).get());
+  start_commit(one_entry("a", 4), false);
+  restart();
+  EXPECT_EQ(stored("a").position, "[4]");
+}
+
+TEST_F(Keeping, ReadersNeverSeeHalfACommit) {
+  ASSERT_TRUE(store->create(whole_room("a")));
+  std::atomic<bool> writing = true;
+  std::vector<std::jthread> readers(4);
+  for (std::jthread& reader : readers) {
+    reader = std::jthread([&] {
+      while (writing) {
+        const RoomRecord room = stored("a");
+        if (room.position == "[0]") continue;
+        EXPECT_THAT(room.entries, ElementsAre(Key(room.listing["entry"].get<std::int64_t>())));
+      }
+    });
+  }
+  for (int id = 2; id < 60; ++id) {
+    RoomRecord change = one_entry("a", id);
+    change.removed = {id - 1};
+    EXPECT_TRUE(commit(change));
+  }
+  writing = false;
+}
+
+TEST_F(Keeping, PatternsAreSavedListedAndForgotten) {
+  const SavedPattern pattern{"x'; --", "X'; --", "B3/S23", "A dot.", "someone", "o!"};
+  ASSERT_TRUE(store->save_pattern(pattern));
+  EXPECT_THAT(refusal_of(store->save_pattern(pattern)), StartsWith("bad_request"));
+  restart();
+  EXPECT_EQ(store->usage().patterns, 1);
+  EXPECT_EQ(store->find_pattern(pattern.key).value().rle, "o!");
+  const SavedPattern listed = store->list_patterns().value().at(0);
+  EXPECT_THAT(listed, testing::FieldsAre(pattern.key, pattern.name, "B3/S23", "A dot.", "someone", ""));
+  ASSERT_TRUE(store->forget_pattern(pattern.key));
+  EXPECT_THAT(refusal_of(store->find_pattern(pattern.key)), StartsWith("no_such_pattern"));
+  EXPECT_THAT(refusal_of(store->forget_pattern(pattern.key)), StartsWith("no_such_pattern"));
+}
+
+TEST_F(Keeping, ABackupOfARunningStoreOpensAsAStore) {
+  ASSERT_TRUE(store->create(whole_room("a")));
+  ASSERT_TRUE(commit(one_entry("a", 2)));
+  const std::filesystem::path copy = root / "copy" / "lifecast.db";
+  EXPECT_THAT(refusal_of(back_up_sqlite_store(options.folder, copy)), HasSubstr("No such file"));
+  std::filesystem::create_directory(copy.parent_path());
+  EXPECT_THAT(refusal_of(back_up_sqlite_store(root, copy)), HasSubstr("no such database"));
+  EXPECT_EQ(refusal_of(back_up_sqlite_store(options.folder, copy)), "accepted");
+  EXPECT_THAT(refusal_of(back_up_sqlite_store(options.folder, copy)), HasSubstr("already exists"));
+  ASSERT_TRUE(commit(one_entry("a", 3)));
+
+  options.folder = copy.parent_path();
+  restart();
+  EXPECT_THAT(stored("a").entries, ElementsAre(Key(1), Key(2)));
+  EXPECT_TRUE(commit(one_entry("a", 4)));
+}
+
+}  // namespace
+}  // namespace lifecast
