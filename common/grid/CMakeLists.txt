@@ -1,3 +1,3 @@
 find_package(ZLIB REQUIRED)
 
-lifecast_layer(grid USES lifecast_base ZLIB::ZLIB)
+lifecast_layer(grid USES lifecast_base Boost::headers ZLIB::ZLIB)

@@ -1,0 +1,41 @@
+#include "common/grid/formats/collect.hpp"
+
+namespace lifecast {
+
+Point far_point(std::int64_t x, std::int64_t y) {
+  constexpr std::int64_t far = 1'000'000'000;
+  return {static_cast<int>(std::clamp(x, -far, far)), static_cast<int>(std::clamp(y, -far, far))};
+}
+
+Status make_room(Pattern& pattern, const Extent& extent, const PatternLimits& limits) {
+  if (extent.runs == 0) return {};
+  const std::int64_t width = extent.right - extent.left;
+  const std::int64_t height = extent.bottom - extent.top;
+  if (width > max_board_side || height > max_board_side) {
+    return fail(Code::too_large, "the pattern is {}x{}, and the limit is {} cells a side", width, height,
+                max_board_side);
+  }
+  if (extent.runs > limits.runs) {
+    return fail(Code::too_large, "the {}x{} pattern has {} runs of live cells, and the limit is {}", width,
+                height, extent.runs, limits.runs);
+  }
+  pattern.size = {static_cast<int>(width), static_cast<int>(height)};
+  pattern.position = far_point(extent.left, extent.top);
+  pattern.runs.reserve(extent.runs);
+  return {};
+}
+
+void add_margins(Pattern& pattern, std::int64_t width, std::int64_t height) {
+  const Point first = pattern.position.value_or(Point{});
+  const Size reach{first.x + pattern.size.width, first.y + pattern.size.height};
+  pattern.position = first;
+  if (reach.width > max_board_side || reach.height > max_board_side) return;
+  move_runs(pattern.runs, first);
+  pattern.position = Point{};
+  pattern.size = reach;
+  if (width > max_board_side || height > max_board_side) return;
+  pattern.size = {static_cast<int>(std::max<std::int64_t>(reach.width, width)),
+                  static_cast<int>(std::max<std::int64_t>(reach.height, height))};
+}
+
+}  // namespace lifecast

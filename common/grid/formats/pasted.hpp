@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Undoes what editors, mail and forums do to a file, keeping its lines and columns.
+
+namespace lifecast {
+
+/// UTF-8 whose only white space is ' ' and '\n', from UTF-8, UTF-16, UTF-32 or Latin-1 with any line
+/// ends. Invisible characters and the marks of quoted mail are gone.
+std::string decoded(std::string_view bytes);
+
+/// Takes from `text` all up to the next code fence, [code] or <pre> tag or the like, and the mark itself.
+std::string_view take_passage(std::string_view& text);
+
+}  // namespace lifecast

@@ -1,0 +1,126 @@
+// Tells the format of a text from its content, and calls that format's reader.
+
+#include <array>
+#include <functional>
+#include <utility>
+
+#include "common/grid/formats/pasted.hpp"
+#include "common/grid/formats/readers.hpp"
+
+namespace lifecast {
+namespace {
+
+/// How surely a passage holds a pattern.
+enum class Evidence : std::uint8_t { none, possible, likely, certain };
+
+struct Finding {
+  Evidence evidence = Evidence::none;
+  std::string_view text;
+  std::function<Result<Pattern>(const Source&)> read;
+};
+
+struct Signature {
+  std::string_view prefix;
+  Result<Pattern> (*read)(const Source&);
+};
+
+constexpr std::array<Signature, 4> signatures{{
+    {"[m2]", read_macrocell},
+    {"#life 1.05", read_life105},
+    {"#life 1.06", read_life106},
+    {"#mcell", read_mcell},
+}};
+
+Finding rle_finding(Evidence evidence, std::string_view text, RleStart start) {
+  return {evidence, text, [start](const Source& source) { return read_rle(source, start); }};
+}
+
+/// A signature or an RLE header at the start of a line. Some RLE files keep an older format's signature.
+Finding find_declared(std::string_view text) {
+  Finding found;
+  for (const std::string_view line : Lines(text)) {
+    if (line.empty()) continue;
+    if (starts_rle_header(line)) return rle_finding(Evidence::certain, text, {line.data(), true});
+    if (found.read && !line.starts_with('#')) break;
+    for (const Signature& signature : signatures) {
+      if (!found.read && has_prefix(line, signature.prefix)) {
+        found = {Evidence::certain, {line.data(), end_of(text)}, signature.read};
+      }
+    }
+  }
+  return found;
+}
+
+bool has_block_line(std::string_view text) {
+  for (const std::string_view line : Lines(text)) {
+    if (line == "#P" || line.starts_with("#P ")) return true;
+  }
+  return false;
+}
+
+Finding find_pattern(std::string_view text) {
+  if (Finding declared = find_declared(text); declared.read) return declared;
+  const auto rle = find_loose_rle(text);
+  if (rle && (rle->has_header || has_rle_rows(text))) return rle_finding(Evidence::likely, text, *rle);
+  if (has_picture(text))
+    return {Evidence::likely, text, has_block_line(text) ? read_life105 : read_plaintext};
+  if (const std::string_view code = find_apgcode(text); !code.empty()) {
+    return {Evidence::possible, text, [code](const Source& source) { return read_apgcode(source, code); }};
+  }
+  if (rle) return rle_finding(Evidence::possible, text, *rle);
+  if (is_coordinate_list(text)) return {Evidence::possible, text, read_life106};
+  if (is_bare_rle_row(text)) return rle_finding(Evidence::possible, text, {text.data(), false});
+  return {};
+}
+
+/// Other kinds of file hold all sorts of bytes, and some of those would pass for cells.
+Status refuse_other_files(std::string_view bytes) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> other_files{{
+      {"PK\x03\x04", "a zip archive; unpack it first"},
+      {"\x1f\x8b", "gzip inside gzip; unpack it first"},
+      {"\x89PNG", "a PNG image"},
+      {"GIF8", "a GIF image"},
+      {"%PDF", "a PDF document"},
+      {"{\\rtf", "rich text; save it as plain text"},
+      {"@RULE", "a Golly rule file"},
+  }};
+  for (const auto& [magic, kind] : other_files) {
+    if (bytes.starts_with(magic)) return fail(Code::bad_pattern, "no pattern was found: this is {}", kind);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Pattern> read_pattern(std::string_view bytes, const PatternLimits& limits, Warnings& warnings) {
+  auto unpacked = without_gzip(bytes, limits.bytes);
+  LIFECAST_TRY(unpacked);
+  LIFECAST_TRY(refuse_other_files(*unpacked));
+  const std::string text = decoded(std::exchange(*unpacked, {}));
+
+  Finding best;
+  int patterns = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    Finding found = find_pattern(take_passage(rest));
+    if (found.evidence >= Evidence::likely) ++patterns;
+    if (found.evidence > best.evidence) best = std::move(found);
+  }
+  if (!best.read) {
+    return fail(
+        Code::bad_pattern,
+        "no pattern was found: expected RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode");
+  }
+
+  Warnings found_warnings;
+  const Source source{text, best.text, limits, found_warnings};
+  auto pattern = best.read(source);
+  LIFECAST_TRY(pattern);
+  if (patterns > 1) {
+    warnings.push_back(fmt::format("The text holds {} patterns; only the one from {} was read.", patterns,
+                                   source.place_of(trimmed(best.text).data())));
+  }
+  warnings.insert(warnings.end(), found_warnings.begin(), found_warnings.end());
+  return pattern;
+}
+
+}  // namespace lifecast

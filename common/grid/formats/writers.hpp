@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "common/grid/pattern.hpp"
+
+// One writer a format. Each may stop as soon as its text is longer than `max_bytes`.
+
+namespace lifecast {
+
+std::string write_rle(const Pattern& pattern, int states, std::size_t max_bytes);
+std::string write_plaintext(const Pattern& pattern, std::size_t max_bytes);
+std::string write_life106(const Pattern& pattern, std::size_t max_bytes);
+std::string write_macrocell(const Pattern& pattern, int states, std::size_t max_bytes);
+
+/// The name, the author and the comments, a line each, after the marks that a format has for them.
+std::string notes_of(const Pattern& pattern, std::string_view name_mark, std::string_view author_mark,
+                     std::string_view comment_mark);
+
+}  // namespace lifecast

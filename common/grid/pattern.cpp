@@ -1,0 +1,95 @@
+#include "common/grid/pattern.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "common/grid/runs.hpp"
+
+namespace lifecast {
+namespace {
+
+void mirror_columns(Pattern& pattern) {
+  for (Run& run : pattern.runs) run.x = pattern.size.width - run.x - run.length;
+}
+
+void mirror_rows(Pattern& pattern) {
+  for (Run& run : pattern.runs) run.y = pattern.size.height - 1 - run.y;
+}
+
+/// Swaps x and y. The runs must be in order of rows; they come out in no order.
+void transpose(Pattern& pattern) {
+  std::vector<Run> finished;
+  std::vector<Run> growing(static_cast<std::size_t>(pattern.size.width), Run{0, 0, 0, 0});
+  for (const Run& run : pattern.runs) {
+    for (int x = run.x; x < run.x + run.length; ++x) {
+      Run& column = growing[x];
+      if (column.state != run.state || column.x + column.length != run.y) {
+        if (column.length > 0) finished.push_back(column);
+        column = {run.y, x, 0, run.state};
+      }
+      ++column.length;
+    }
+  }
+  std::ranges::copy_if(growing, std::back_inserter(finished), [](const Run& run) { return run.length > 0; });
+  pattern.runs = std::move(finished);
+  std::swap(pattern.size.width, pattern.size.height);
+}
+
+}  // namespace
+
+Pattern transformed(Pattern pattern, Flip flip, int quarter_turns) {
+  const int turns = wrapped(quarter_turns, 4);
+  if (flip == Flip::none && turns == 0) return pattern;
+  bool columns = flip == Flip::horizontal;
+  bool rows = flip == Flip::vertical;
+  if (turns % 2 == 1) {
+    transpose(pattern);
+    std::swap(columns, rows);
+  }
+  if (columns != (turns == 1 || turns == 2)) mirror_columns(pattern);
+  if (rows != (turns >= 2)) mirror_rows(pattern);
+  sort_runs(pattern.runs);
+  return pattern;
+}
+
+void append_runs(std::vector<Run>& runs, const Grid& grid, Point at) {
+  for (int y = 0; y < grid.height(); ++y) {
+    for (std::size_t word = 0; word < grid.stride(); ++word) {
+      for (Word left = grid.occupied(y, word); left != 0;) {
+        const int first = std::countr_zero(left);
+        unsigned state = 0;
+        Word alike = left;
+        for (int plane = 0; plane < grid.planes(); ++plane) {
+          const Word bits = grid.row(plane, y)[word];
+          const bool set = (bits >> first & 1) != 0;
+          state |= (set ? 1U : 0U) << plane;
+          alike &= set ? bits : ~bits;
+        }
+        const int length = std::countr_one(alike >> first);
+        const int x = static_cast<int>(word) * word_bits + first;
+        append_run(runs, {at.x + x, at.y + y, length, static_cast<State>(state)});
+        left &= ~(~Word{0} >> (word_bits - first - length));
+      }
+    }
+  }
+}
+
+Pattern to_pattern(const Grid& grid) {
+  Pattern pattern{.size = grid.size()};
+  append_runs(pattern.runs, grid, {});
+  return pattern;
+}
+
+Grid to_grid(const Pattern& pattern, int planes) {
+  Grid grid(pattern.size, planes);
+  for (const Run& run : pattern.runs) grid.fill({run.x, run.y}, run.length, run.state);
+  return grid;
+}
+
+std::int64_t population_of(const Pattern& pattern) {
+  return std::accumulate(pattern.runs.begin(), pattern.runs.end(), std::int64_t{0},
+                         [](std::int64_t sum, const Run& run) { return sum + run.length; });
+}
+
+}  // namespace lifecast
