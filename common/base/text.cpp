@@ -88,6 +88,15 @@ std::string in_quotes(std::string_view text) {
   return '"' + printable(text.substr(0, shown)) + (shown < text.size() ? "...\"" : "\"");
 }
 
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const CodePoint point = first_code_point(text);
+    if (point.value == 0 && text.front() != '\0') return false;
+    text.remove_prefix(point.length);
+  }
+  return true;
+}
+
 std::size_t character_count(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
 }

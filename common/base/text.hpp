@@ -20,6 +20,8 @@ std::string printable(std::string_view text);
 /// A user's text for use in a message: printable, in quotes, and cut short with an ellipsis if long.
 std::string in_quotes(std::string_view text);
 
+bool is_utf8(std::string_view text);
+
 /// The number of code points in UTF-8 text.
 std::size_t character_count(std::string_view text);
 

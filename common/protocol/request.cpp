@@ -100,6 +100,10 @@ Status check_argument(const ArgumentSpec& argument, Json& value) {
     return fail(code, "{} must be {}, not {}", argument.name, wanted, shown(argument, value));
   };
   const std::string_view text = value.is_string() ? value.get_ref<const std::string&>() : std::string_view();
+  // Words can hold any bytes, and stray continuation bytes would slip past a limit in characters.
+  if (argument.type == ArgumentType::text && !is_utf8(text)) {
+    return fail(Code::bad_request, "{} is not valid UTF-8", argument.name);
+  }
   const bool text_fits = !text.empty() && static_cast<double>(character_count(text)) <= argument.high;
   const bool is_side = argument.name == "width" || argument.name == "height";
   switch (argument.type) {

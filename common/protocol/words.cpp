@@ -35,7 +35,8 @@ Status take_quoted(std::string_view& rest, std::string& word, bool verbatim) {
     }
     value += letter;
   }
-  return fail(Code::bad_request, "the quote at {} is not closed", in_quotes(rest));
+  // The text is not echoed, as it may be a key.
+  return fail(Code::bad_request, "a quote ({}) is not closed", quote);
 }
 
 Result<TypedWord> take_word(std::string_view& rest) {
@@ -92,7 +93,8 @@ class WordReader {
       const std::string_view body = word.substr(dashed ? 2 : 0);
       const std::string name(body.substr(0, body.find('=')));
       const bool has_value = name.size() < body.size();
-      if (words[at].quoted || !(dashed || (has_value && is_name(name)))) {
+      const bool named = dashed ? !is_chat() || is_name(name) : has_value && is_name(name);
+      if (words[at].quoted || !named) {
         bare.push_back(word);
       } else if (has_value) {
         LIFECAST_TRY(assign(name, body.substr(name.size() + 1)));
@@ -109,9 +111,11 @@ class WordReader {
   }
 
  private:
+  [[nodiscard]] bool is_chat() const { return command_.name == "say"; }
+
   /// Tells `x=3` from a value with an equals sign in it, such as a padded MAP rule or a line of chat.
   [[nodiscard]] bool is_name(std::string_view name) const {
-    if (command_.name == "say") return name == "id" || command_.argument(name) != nullptr;
+    if (is_chat()) return name == "id" || command_.argument(name) != nullptr;
     return !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string_view::npos;
   }
 
