@@ -1,0 +1,1 @@
+lifecast_layer(catalog USES lifecast_engine)

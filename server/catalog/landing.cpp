@@ -1,0 +1,217 @@
+#include "server/catalog/landing.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/base/text.hpp"
+#include "common/grid/runs.hpp"
+
+namespace lifecast {
+namespace {
+
+/// The rule and surface that a file names.
+struct FileRule {
+  RuleChoice choice;
+  /// LifeHistory and its kin: odd states are alive, and even ones are marks on dead cells.
+  bool has_marks = false;
+};
+
+/// "B36/S23History" gives "B36/S23", and so on; nothing for a rule without marks.
+std::optional<std::string> without_marks(std::string_view text) {
+  const std::size_t colon = std::min(text.find(':'), text.size());
+  const std::string_view name = trimmed(text.substr(0, colon));
+  for (const std::string_view ending : {"history", "super"}) {
+    if (name.size() > ending.size() && lower_case(name).ends_with(ending)) {
+      return std::string(name.substr(0, name.size() - ending.size())).append(text.substr(colon));
+    }
+  }
+  return std::nullopt;
+}
+
+Result<FileRule> parse_file_rule(std::string_view text) {
+  if (const auto plain = without_marks(text)) {
+    if (auto choice = parse_rule_choice(*plain); choice && choice->rule.states == 2)
+      return FileRule{*choice, true};
+  }
+  return parse_rule_choice(text).map([](const RuleChoice& choice) { return FileRule{choice}; });
+}
+
+void flatten_marks(Pattern& pattern, Warnings& warnings) {
+  constexpr State wall = 6;
+  if (std::ranges::any_of(pattern.runs, [](const Run& run) { return run.state == wall; })) {
+    warnings.push_back(
+        fmt::format("The walls (state 6) of this {} pattern became dead cells, so it may run differently.",
+                    in_quotes(pattern.rule)));
+  }
+  std::erase_if(pattern.runs, [](const Run& run) { return run.state % 2 == 0; });
+  for (Run& run : pattern.runs) run.state = 1;
+  sort_runs(pattern.runs);
+}
+
+Status check_fits_own_board(const Pattern& pattern, const RuleChoice& choice) {
+  if (!choice.surface || !choice.surface->size) return {};
+  const Size board = *choice.surface->size;
+  const Size cells = bounds_of(pattern.runs).size();
+  if ((board.width > 0 && cells.width > board.width) || (board.height > 0 && cells.height > board.height)) {
+    return fail(Code::too_large, "the pattern is {}x{}, but its rule {} gives it a board of only {}x{}",
+                cells.width, cells.height, in_quotes(pattern.rule), board.width, board.height);
+  }
+  return {};
+}
+
+/// The pattern's own rule, if it names one, with its cells put into that rule's states.
+Result<std::optional<RuleChoice>> resolve_rule(Pattern& pattern, Warnings& warnings) {
+  if (pattern.rule.empty()) return std::nullopt;
+  const auto own = parse_file_rule(pattern.rule);
+  LIFECAST_TRY(own);
+  if (own->has_marks) flatten_marks(pattern, warnings);
+  LIFECAST_TRY(check_fits_own_board(pattern, own->choice));
+  return own->choice;
+}
+
+Status give_states(Pattern& pattern, const std::optional<RuleChoice>& own, const Rule& rule, State live) {
+  const auto highest = std::ranges::max_element(pattern.runs, {}, &Run::state);
+  if (highest == pattern.runs.end()) return {};
+  if (highest->state >= rule.states) {
+    const bool is_foreign = own && own->rule != rule;
+    return fail(Code::bad_pattern,
+                "the pattern's cell at ({}, {}) has state {}, but {} has only states 0 to {}{}", highest->x,
+                highest->y, highest->state, rule.text, rule.states - 1,
+                is_foreign ? "; load the pattern to adopt its rule, " + own->rule.text : "");
+  }
+  const bool is_lettered = !pattern.comments.empty() && pattern.comments.back() == lettered_states_comment;
+  if (highest->state == 1 && (own ? own->rule.states == 2 : !is_lettered)) {
+    for (Run& run : pattern.runs) run.state = live;
+  }
+  return {};
+}
+
+/// A side with a margin on both ends of `cells`, that grows with them.
+int roomy_side(int cells) {
+  constexpr int least_margin = 32;
+  constexpr int most_margin = 512;
+  return std::min(max_board_side, cells + 2 * std::clamp(cells / 4, least_margin, most_margin));
+}
+
+Shape bounded_shape(const Rule& rule, const Surface& surface, Size size, Size cells, Size current,
+                    Warnings& warnings) {
+  Shape shape{size, rule, surface};
+  if (size.width == 0) shape.size.width = std::max(current.width, roomy_side(cells.width));
+  if (size.height == 0) shape.size.height = std::max(current.height, roomy_side(cells.height));
+  if (shape.size != size) {
+    warnings.push_back(fmt::format("A side of 0 is infinite in Golly; here the board is {}x{}.",
+                                   shape.size.width, shape.size.height));
+  }
+  return shape;
+}
+
+/// `wanted`, grown where the cells or the rule need it, and on a torus if its surface will not do.
+Shape grown_shape(const Shape& wanted, Size cells, Warnings& warnings) {
+  Shape shape = wanted;
+  const int reach = shape.rule.family == Family::larger_than_life ? 2 * shape.rule.wide.range : 0;
+  const Size need{std::max(cells.width, reach), std::max(cells.height, reach)};
+  if (need.width > shape.size.width || need.height > shape.size.height) {
+    shape.size = {std::max(shape.size.width, roomy_side(need.width)),
+                  std::max(shape.size.height, roomy_side(need.height))};
+  }
+  if (shape.surface.topology == Topology::sphere) {
+    shape.size.width = shape.size.height = std::max(shape.size.width, shape.size.height);
+  }
+  if (shape.size != wanted.size) {
+    warnings.push_back(fmt::format("The board grew from {}x{} to {}x{} to hold the pattern.",
+                                   wanted.size.width, wanted.size.height, shape.size.width,
+                                   shape.size.height));
+  }
+  if (const Status valid = check_shape(shape); !valid) {
+    shape.surface = {};
+    warnings.push_back(fmt::format("The board became a torus: {}.", valid.error().message));
+  }
+  return shape;
+}
+
+/// How far to move a pattern's runs so that they lie on the board, as near as can be to where Golly puts
+/// them.
+Point landing_offset(const Pattern& pattern, Rect cells, Size board, bool is_bounded, Warnings& warnings) {
+  const auto centred = [&](Size box) {
+    return Point{board.width / 2 - box.width / 2, board.height / 2 - box.height / 2};
+  };
+  const Point wanted =
+      pattern.position ? Point{board.width / 2 + pattern.position->x, board.height / 2 + pattern.position->y}
+                       : centred(pattern.size);
+  const Rect placed{wanted.x + cells.x, wanted.y + cells.y, cells.width, cells.height};
+  if (pattern.runs.empty() || Rect::of(board).contains(placed)) return wanted;
+  if (pattern.position) {
+    warnings.push_back(
+        fmt::format("The file puts cells beyond the edge of the {}x{} board, so the pattern was {}.",
+                    board.width, board.height, is_bounded ? "moved onto it" : "centred"));
+  }
+  const Point corner = is_bounded ? Point{std::clamp(placed.x, 0, board.width - cells.width),
+                                          std::clamp(placed.y, 0, board.height - cells.height)}
+                                  : centred(cells.size());
+  return {corner.x - cells.x, corner.y - cells.y};
+}
+
+}  // namespace
+
+Result<Pattern> adapt_pattern(Pattern pattern, const Rule& rule, State live, Warnings& warnings) {
+  const auto resolved = resolve_rule(pattern, warnings);
+  LIFECAST_TRY(resolved);
+  const std::optional<RuleChoice>& own = *resolved;
+  LIFECAST_TRY(give_states(pattern, own, rule, live));
+  // Teams only colour Life's cells.
+  if (own && own->rule != rule && (rule.teams() == 0 || own->rule.text != "B3/S23")) {
+    warnings.push_back(
+        fmt::format("The pattern was made for {}, and this board runs {}.", own->rule.text, rule.text));
+  }
+  pattern.rule = rule.text;
+  return pattern;
+}
+
+Result<Landing> plan_landing(Pattern pattern, const Shape& current, Warnings& warnings) {
+  const auto resolved = resolve_rule(pattern, warnings);
+  LIFECAST_TRY(resolved);
+  const std::optional<RuleChoice>& own = *resolved;
+  const Rule& rule = own ? own->rule : current.rule;
+  LIFECAST_TRY(give_states(pattern, own, rule, rule.live_state()));
+
+  const Rect cells = bounds_of(pattern.runs);
+  const SurfaceChoice surface = own && own->surface ? *own->surface : SurfaceChoice{current.surface};
+  Shape shape =
+      surface.size ? bounded_shape(rule, surface.surface, *surface.size, cells.size(), current.size, warnings)
+                   : grown_shape({current.size, rule, surface.surface}, cells.size(), warnings);
+  LIFECAST_TRY(check_shape(shape));
+
+  // Where Golly's board has no end, a position off this one says nothing of where the cells belong.
+  const bool is_bounded = surface.size == shape.size;
+  if (!surface.size && shape.size != current.size) pattern.position.reset();
+  move_runs(pattern.runs, landing_offset(pattern, cells, shape.size, is_bounded, warnings));
+  return Landing{std::move(shape), pattern.generation.value_or(0), std::move(pattern.runs)};
+}
+
+Result<Pattern> lift_pattern(const Board& board, std::int64_t generation, std::optional<Rect> area,
+                             const PatternLimits& limits) {
+  const Shape& shape = board.shape();
+  const Rect box = area.value_or(Rect::of(shape.size));
+  if (box.width < 0 || box.height < 0 || !Rect::of(shape.size).contains(box)) {
+    return fail(Code::bad_request, "the {}x{} area at ({}, {}) is not all on the {}x{} board", box.width,
+                box.height, box.x, box.y, shape.size.width, shape.size.height);
+  }
+  Pattern pattern{.size = box.size(), .rule = golly_spelling(shape.rule)};
+  constexpr int band_rows = 64;
+  for (int top = 0; top < box.height && box.width > 0; top += band_rows) {
+    const Grid band = board.read({box.x, box.y + top, box.width, std::min(band_rows, box.height - top)});
+    append_runs(pattern.runs, band, {0, top});
+    if (pattern.runs.size() > limits.runs) {
+      return fail(Code::too_large,
+                  "the {}x{} area has more than the limit of {} runs of live cells; ask for a smaller one",
+                  box.width, box.height, limits.runs);
+    }
+  }
+  if (area) return pattern;
+  pattern.rule += golly_suffix(shape.surface, shape.size);
+  pattern.generation = generation;
+  pattern.position = Point{-(box.width / 2), -(box.height / 2)};
+  return without_margins(std::move(pattern));
+}
+
+}  // namespace lifecast

@@ -1,0 +1,76 @@
+#include "server/catalog/starts.hpp"
+
+#include <array>
+
+#include "common/base/check.hpp"
+#include "common/grid/runs.hpp"
+#include "server/catalog/library.hpp"
+
+namespace lifecast {
+namespace {
+
+std::vector<Run> centred_built_in(std::string_view name, Size size) {
+  Warnings warnings;
+  Result<Pattern> pattern = Library().find(name, {}, warnings);
+  LIFECAST_CHECK(pattern);
+  move_runs(pattern->runs,
+            {size.width / 2 - pattern->size.width / 2, size.height / 2 - pattern->size.height / 2});
+  return std::move(pattern->runs);
+}
+
+std::vector<Run> chessboard_cells(Size size) {
+  std::vector<Run> runs;
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = y % 2; x < size.width; x += 2) runs.push_back({x, y});
+  }
+  return runs;
+}
+
+/// Blocks with lanes between them. A cell where two lanes cross would only die, so the stray one lies
+/// between two blocks.
+std::vector<Run> block_lattice_cells(Size size) {
+  constexpr int pitch = 3;
+  std::vector<Run> runs{{size.width / 2 / pitch * pitch - 1, size.height / 2 / pitch * pitch}};
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; y % pitch != pitch - 1 && x + pitch <= size.width; x += pitch) runs.push_back({x, y, 2});
+  }
+  sort_runs(runs);
+  return runs;
+}
+
+constexpr auto all_starts = std::to_array<Start>({
+    {"classic", "Classic", "A 30x30 soup at five generations a second; opposite edges meet.", "B3/S23:T30,30",
+     5, 0.5},
+    {"classic-plane", "Classic, dead edges", "The 30x30 soup, with nothing alive beyond its edges.",
+     "B3/S23:P30,30", 5, 0.5},
+    {"soup", "Soup", "Half of the cells are alive, at random.", "B3/S23:T180,150", 10, 0.5},
+    {"sparse-soup", "Sparse soup", "One cell in six is alive, at random.", "B3/S23:T180,150", 10, 1.0 / 6},
+    {"chessboard", "Chessboard",
+     "Every other cell is alive. The middle dies at once, and life grows back from the edges.",
+     "B3/S23:P100,100", 10, 0, chessboard_cells},
+    {"r-pentomino", "R-pentomino", "Five cells that take 1,103 generations to settle.", "B3/S23:T560,560", 30,
+     0, [](Size size) { return centred_built_in("r-pentomino", size); }},
+    {"block-lattice", "Block lattice", "A still field of 2x2 blocks, and one stray cell that blows it apart.",
+     "B3/S23:T408,402", 30, 0, block_lattice_cells},
+    {"glider-gun", "Glider gun", "Gosper's gun fires a glider every 30 generations.", "B3/S23:P120,90", 15, 0,
+     [](Size size) { return centred_built_in("gosper-glider-gun", size); }},
+    {"day-and-night", "Day & Night soup",
+     "Noise gathers into continents, under a rule that treats live and dead alike.", "B3678/S34678:T180,150",
+     20, 0.5},
+    {"day-and-night-ship", "Day & Night spaceship", "A ship of period 32 circles the board.",
+     "B3678/S34678:T64,40", 10, 0, [](Size size) { return centred_built_in("day-and-night-ship", size); }},
+    {"sidorov", "Sidorov soup", "Cells are born young and grow old, and the young cannot die.",
+     "Sidorov:T180,150", 10, 0.3},
+    {"hexagonal", "Hexagonal soup", "Six neighbours to a cell; it settles into small oscillators.",
+     "B2/S34H:T120,100", 10, 0.3},
+    {"brians-brain", "Brian's Brain soup", "Cells fire, rest and die, and the board fills with ships.",
+     "/2/3:T180,150", 15, 0.2},
+});
+
+}  // namespace
+
+std::span<const Start> named_starts() {
+  return all_starts;
+}
+
+}  // namespace lifecast
