@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string_view>
+
+#include "server/engine/board.hpp"
+
+namespace lifecast::drawings {
+
+// Rows end in a slash. A dot is dead, an o alive, and a digit any other state.
+constexpr std::string_view block = "oo/oo";
+constexpr std::string_view blinker = "ooo";
+constexpr std::string_view beehive = ".oo./o..o/.oo.";
+constexpr std::string_view beacon = "oo../o.../...o/..oo";
+constexpr std::string_view glider = ".o./..o/ooo";
+constexpr std::string_view r_pentomino = ".oo/oo./.o.";
+constexpr std::string_view westward_ship = ".o..o/o..../o...o/oooo.";
+constexpr std::string_view pentadecathlon = "..o....o../oo.oooo.oo/..o....o..";
+constexpr std::string_view pulsar =
+    "..ooo...ooo..//o....o.o....o/o....o.o....o/o....o.o....o/..ooo...ooo..//"
+    "..ooo...ooo../o....o.o....o/o....o.o....o/o....o.o....o//..ooo...ooo..";
+constexpr std::string_view queen_bee_shuttle =
+    ".........o/.......o.o/......o.o/oo...o..o...........oo/oo....o.o...........oo/.......o.o/.........o";
+
+inline Board empty_board(Size size, std::string_view rule = "B3/S23", Surface surface = {}) {
+  return Board({size, parse_rule(rule).value(), surface});
+}
+
+inline void draw(Board& board, std::string_view drawing, Point corner) {
+  Point cell = corner;
+  for (const char mark : drawing) {
+    if (mark == '/') {
+      cell = {corner.x, cell.y + 1};
+      continue;
+    }
+    const Point place = locate(board.shape().surface, board.size(), cell).value_or(Point{});
+    const Run run{place.x, place.y, 1, static_cast<State>(mark == 'o' ? 1 : mark - '0')};
+    if (mark != '.') board.paint({&run, 1}, PaintMode::set);
+    ++cell.x;
+  }
+}
+
+inline Board board_with(std::string_view drawing, Size size = {64, 64}, Point corner = {20, 20}) {
+  Board board = empty_board(size);
+  draw(board, drawing, corner);
+  return board;
+}
+
+inline Board soup(Size size, std::uint64_t seed, std::string_view rule = "B3/S23") {
+  Board board = empty_board(size, rule);
+  board.scatter(Rect::of(size), seed, 0.5);
+  return board;
+}
+
+inline Grid cells_of(const Board& board) {
+  return board.read(Rect::of(board.size()));
+}
+
+}  // namespace lifecast::drawings
