@@ -1,100 +1,157 @@
 #include "server/engine/board.hpp"
 
-#include <cmath>
+#include <algorithm>
 
-#include "common/base/random.hpp"
-#include "server/engine/reference.hpp"
+#include "common/base/check.hpp"
 #include "server/engine/soup.hpp"
+#include "server/engine/stepping/stepper.hpp"
+#include "server/engine/stepping/sweep.hpp"
+#include "server/engine/stepping/wide_step.hpp"
+#include "server/engine/tiles/density.hpp"
 
 namespace lifecast {
+namespace {
 
-class Crew {};
-std::shared_ptr<Crew> make_crew(int /*threads*/) {
-  return std::make_shared<Crew>();
+/// Tile steps of a few milliseconds.
+constexpr std::int64_t most_tiles_per_batch = std::int64_t{1} << 20;
+constexpr std::int64_t least_cells_to_share = std::int64_t{1} << 22;
+
+bool lies_within(Size size, Rect area) {
+  return area.width >= 0 && area.height >= 0 && Rect::of(size).contains(area);
 }
+
+}  // namespace
+
+std::shared_ptr<Crew> make_crew(int threads) {
+  return std::make_shared<Crew>(threads);
+}
+
 std::string_view instruction_set_name() {
-  return "portable";
+  return preferred_kernels().name;
 }
 
 struct Board::Parts {
-  Shape shape;
-  Grid cells;
+  explicit Parts(std::shared_ptr<const Setup> shared) : setup(std::move(shared)), sheets(*setup), stepper(*setup) {}
+
+  std::shared_ptr<const Setup> setup;
+  Sheets sheets;
+  Stepper stepper;
 };
 
-Board::Board(Shape shape, std::shared_ptr<Crew> /*crew*/)
-    : parts_(std::make_unique<Parts>(Parts{shape, Grid(shape.size, planes_for(shape.rule.states))})) {}
-Board::Board(const Board& other) : parts_(std::make_unique<Parts>(*other.parts_)) {}
+Board::Board(Shape shape, std::shared_ptr<Crew> crew) : Board(std::move(shape), std::move(crew), preferred_kernels()) {}
+
+Board::Board(Shape shape, std::shared_ptr<Crew> crew, const Kernels& kernels) {
+  LIFECAST_CHECK(check_shape(shape).has_value());
+  parts_ = std::make_unique<Parts>(std::make_shared<const Setup>(std::move(shape), std::move(crew), kernels));
+}
+
+Board::Board(const Board& other) : parts_(std::make_unique<Parts>(other.parts_->setup)) {
+  parts_->sheets.now().copy_from(other.parts_->sheets.now(), parts_->stepper.edited());
+}
+
 Board::Board(Board&& other) noexcept = default;
 Board& Board::operator=(Board&& other) noexcept = default;
 Board::~Board() = default;
 
 std::size_t Board::memory_for(const Shape& shape) {
-  return shape.size.area() * planes_for(shape.rule.states) / 4;
+  // Upper bounds on the records of a strip, and on the stitches for a tile of the rim.
+  constexpr std::size_t bytes_per_strip = 192;
+  constexpr std::size_t bytes_per_rim_tile = 8 * sizeof(Stitch);
+  const Layout layout(shape.size, planes_for(shape.rule.states), 1);
+  return sizeof(Parts) + sizeof(Setup) + 2 * layout.tiles_in_memory() * sizeof(Tile) +
+         bytes_per_strip * layout.strip_count() + bytes_per_rim_tile * 2 * (layout.columns + layout.rows);
 }
+
 const Shape& Board::shape() const {
-  return parts_->shape;
+  return parts_->setup->shape;
 }
 
 void Board::step(std::int64_t generations) {
-  for (; generations > 0; --generations) parts_->cells = reference_step(shape(), parts_->cells);
+  if (shape().rule.family != Family::larger_than_life) {
+    parts_->stepper.step(parts_->sheets, generations);
+    return;
+  }
+  for (; generations > 0; --generations) step_wide_board(*parts_->setup, parts_->sheets);
+}
+
+int Board::batch() const {
+  const Setup& setup = *parts_->setup;
+  if (shape().rule.family == Family::larger_than_life) return 1;
+  const std::int64_t affordable = most_tiles_per_batch * setup.threads() / (setup.layout.all_tiles().size().area() * setup.layout.planes);
+  return static_cast<int>(std::clamp<std::int64_t>(affordable, 1, sweep_depth(setup)));
+}
+
+double Board::awake_share() const {
+  if (shape().rule.family == Family::larger_than_life) return 1;
+  return parts_->stepper.awake_tiles() / static_cast<double>(parts_->setup->layout.all_tiles().size().area());
 }
 
 Grid Board::read(Rect area) const {
-  Grid cells(area.size(), parts_->cells.planes());
-  cells.copy(parts_->cells, area, {});
-  return cells;
+  LIFECAST_CHECK(lies_within(size(), area));
+  return parts_->sheets.now().read(area);
 }
 
 void Board::write(Point at, const Grid& cells) {
-  parts_->cells.copy(cells, Rect::of(cells.size()), at);
+  LIFECAST_CHECK(lies_within(size(), {at.x, at.y, cells.width(), cells.height()}));
+  LIFECAST_CHECK(cells.planes() <= parts_->setup->layout.planes);
+  parts_->sheets.now().write(at, cells, &parts_->stepper.edited());
 }
 
 void Board::paint(std::span<const Run> runs, PaintMode mode) {
   for (const Run& run : runs) {
-    for (Point cell{run.x, run.y}; cell.x < run.x + run.length; ++cell.x) {
-      parts_->cells.set(cell, mode == PaintMode::toggle && parts_->cells.get(cell) != 0 ? 0 : run.state);
-    }
+    LIFECAST_CHECK(lies_within(size(), {run.x, run.y, run.length, 1}) && run.state < shape().rule.states);
+    parts_->sheets.now().paint(run, mode == PaintMode::toggle, parts_->stepper.edited());
   }
 }
 
 void Board::erase(Rect area) {
-  write(area.origin(), Grid(area.size()));
+  LIFECAST_CHECK(lies_within(size(), area));
+  if (area == Rect::of(size())) {
+    // Starting afresh gives the memory back.
+    parts_ = std::make_unique<Parts>(parts_->setup);
+  } else {
+    parts_->sheets.now().erase(area, &parts_->stepper.edited());
+  }
 }
 
 void Board::scatter(Rect area, std::uint64_t seed, double density) {
-  write(area.origin(), soup_rows({seed, density}, shape().rule, 0, area.size()));
+  LIFECAST_CHECK(lies_within(size(), area));
+  if (!(density > 0) || area.size().area() == 0) {
+    erase(area);
+    return;
+  }
+  Sheets& sheets = parts_->sheets;
+  const Rect tiles = tiles_under(area);
+  if (area.width > size().width / 2) {
+    for (const int generation : {0, 1}) sheets.after(generation).commit(tiles.y, tiles.height);
+  }
+  Crew* crew = area.size().area() >= least_cells_to_share ? parts_->setup->crew.get() : nullptr;
+  share_tasks(crew, tiles.height, [&](int row) {
+    const int top = std::max(area.y, (tiles.y + row) * tile_height);
+    const int bottom = std::min(area.bottom(), (tiles.y + row + 1) * tile_height);
+    const Grid cells = soup_rows({seed, density}, shape().rule, top - area.y, {area.width, bottom - top});
+    sheets.now().write({area.x, top}, cells, nullptr);
+  });
+  parts_->stepper.edited().add(tiles);
 }
 
 std::int64_t Board::population() const {
-  return parts_->cells.population();
+  return parts_->sheets.now().population();
 }
 
 std::vector<std::int64_t> Board::state_counts() const {
-  std::vector<std::int64_t> counts(shape().rule.states);
-  parts_->cells.for_each_cell([&](Point, State state) { ++counts[state]; });
-  counts[0] = size().area() - population();
-  return counts;
+  return parts_->sheets.now().state_counts(shape().rule.states);
 }
 
 std::uint64_t Board::hash() const {
-  std::uint64_t sum = Random::mix(size().width * 65537ULL + size().height);
-  parts_->cells.for_each_cell(
-      [&](Point cell, State state) { sum += Random::mix((cell.y * 65536ULL + cell.x) * 256 + state); });
-  return sum;
+  return parts_->sheets.now().hash();
 }
 
 Grid Board::density(Rect blocks, int zoom) const {
-  Grid levels(blocks.size(), 4);
-  for (int y = 0; y < blocks.height; ++y) {
-    for (int x = 0; x < blocks.width; ++x) {
-      const Point at{(blocks.x + x) * zoom, (blocks.y + y) * zoom};
-      const Rect block{at.x, at.y, std::min(zoom, size().width - at.x), std::min(zoom, size().height - at.y)};
-      const double share =
-          static_cast<double>(read(block).population()) / static_cast<double>(block.size().area());
-      levels.set({x, y}, static_cast<State>(std::ceil(max_density * std::sqrt(share))));
-    }
-  }
-  return levels;
+  LIFECAST_CHECK(zoom >= 1 && zoom <= max_board_side);
+  LIFECAST_CHECK(lies_within({divide_up(size().width, zoom), divide_up(size().height, zoom)}, blocks));
+  const Setup& setup = *parts_->setup;
+  return density_picture(setup.layout, *setup.kernels, parts_->sheets.now(), blocks, zoom);
 }
 
 }  // namespace lifecast

@@ -16,6 +16,8 @@ namespace lifecast {
 /// Threads that large boards share. Any number of boards may use one crew at the same time.
 class Crew;
 
+struct Kernels;
+
 /// A crew with which a step runs on `threads` threads, the caller's included.
 std::shared_ptr<Crew> make_crew(int threads);
 
@@ -36,6 +38,8 @@ class Board {
  public:
   /// An empty board. The shape must have passed check_shape.
   explicit Board(Shape shape, std::shared_ptr<Crew> crew = nullptr);
+  /// A board that steps with one of runnable_kernels(), and not with the preferred ones.
+  Board(Shape shape, std::shared_ptr<Crew> crew, const Kernels& kernels);
   Board(const Board& other);
   Board(Board&& other) noexcept;
   Board& operator=(const Board& other) = delete;
@@ -49,6 +53,13 @@ class Board {
   [[nodiscard]] Size size() const { return shape().size; }
 
   void step(std::int64_t generations);
+
+  /// The fewest generations for which step() runs at full speed, which on a large board take a few
+  /// milliseconds: generations that are stepped together share one trip through memory.
+  [[nodiscard]] int batch() const;
+
+  /// The share of the board that a step works on, from 0 to 1. Empty and settled areas sleep.
+  [[nodiscard]] double awake_share() const;
 
   /// A copy of an area, with planes_for(rule.states) planes.
   [[nodiscard]] Grid read(Rect area) const;

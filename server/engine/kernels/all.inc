@@ -1,0 +1,12 @@
+// The kernels that are the same on every CPU. Each part builds on those before it.
+
+// clang-format off
+#include "server/engine/kernels/circuits.inc"
+#include "server/engine/kernels/sweeps.inc"
+#include "server/engine/kernels/census.inc"
+#include "server/engine/kernels/blocks.inc"
+#include "server/engine/kernels/wide.inc"
+// clang-format on
+
+constexpr Kernels kernels{instruction_set, lanes,      tile_kernel, sew,          mend,         step_wide,
+                          copy,            population, hash,        count_states, count_blocks, grade_blocks};

@@ -1,0 +1,201 @@
+// The rules. A circuit decides which cells live, from the live cells of three rows. An automaton reads a
+// row from a tile's planes, and from three rows writes the next states through `put(plane, vector)`.
+
+struct LifeCircuit {
+  using Row = RowSum;
+
+  LIFECAST_INLINE explicit LifeCircuit(const Program& /*program*/) {}
+
+  LIFECAST_INLINE static Row prepare(const Span& span) { return sum_of(span); }
+
+  LIFECAST_INLINE static Vector lives(const Row& above, const Row& middle, const Row& below) {
+    // Rows 0 and 1 both start with the sum of rows 0 and 1, which the compiler then makes once; and so on.
+    const Row& a = middle.odd ? above : middle;
+    const Row& b = middle.odd ? middle : below;
+    const Row& c = middle.odd ? below : above;
+    return life_gates(middle.cell, {a.ones, b.ones, c.ones}, {a.twos, b.twos, c.twos});
+  }
+};
+
+/// Any rule that depends only on a cell and the number of its eight neighbours that live.
+class CountsCircuit {
+ public:
+  using Row = RowSum;
+
+  LIFECAST_INLINE explicit CountsCircuit(const Program& program) {
+    for (std::size_t term = 0; term < terms_.size(); ++term) terms_[term].all = splat(program.terms[term]);
+  }
+
+  LIFECAST_INLINE static Row prepare(const Span& span) { return sum_of(span); }
+
+  [[nodiscard]] LIFECAST_INLINE Vector lives(const Row& above, const Row& middle, const Row& below) const {
+    const Total total = total_of(above, middle, below);
+    const Vector cell = middle.cell;
+    const Vector low = flip_where_both(four_terms(0, cell, total), total.twos, four_terms(4, cell, total));
+    const Vector high = flip_where_both(four_terms(8, cell, total), total.twos, four_terms(12, cell, total));
+    return flip_where_both(flip_where_both(low, total.fours, high), total.eights, four_terms(16, cell, total));
+  }
+
+ private:
+  [[nodiscard]] LIFECAST_INLINE Vector four_terms(int first, Vector cell, const Total& total) const {
+    return flip_where_both(flip_where_both(terms_[first].all, cell, terms_[first + 1].all), total.ones,
+                           flip_where_both(terms_[first + 2].all, cell, terms_[first + 3].all));
+  }
+
+  struct Term {
+    Vector all;
+  };
+  std::array<Term, 20> terms_;
+};
+
+template <typename Circuit>
+struct TwoStates {
+  using Row = typename Circuit::Row;
+
+  LIFECAST_INLINE explicit TwoStates(const Program& program) : circuit(program) {}
+
+  LIFECAST_INLINE static Row read(const Place& place, int index) { return Circuit::prepare(place.span(0, index)); }
+
+  template <typename Put>
+  LIFECAST_INLINE void write(const Row& above, const Row& middle, const Row& below, Put& put) const {
+    put(0, circuit.lives(above, middle, below));
+  }
+
+  Circuit circuit;
+};
+
+/// Generations with one dying state, such as Brian's Brain: plane 0 is the live cells, plane 1 the dying.
+template <typename Circuit>
+struct ThreeStates : TwoStates<Circuit> {
+  using Row = typename Circuit::Row;
+
+  LIFECAST_INLINE explicit ThreeStates(const Program& program) : TwoStates<Circuit>(program) {}
+
+  template <typename Put>
+  LIFECAST_INLINE void write(const Row& above, const Row& middle, const Row& below, Put& put) const {
+    const Vector lives = this->circuit.lives(above, middle, below);
+    put(0, lives & ~put.before(1));
+    put(1, middle.cell & ~lives);
+  }
+};
+
+/// Takes cells to their next states under a rule with dying states. Births, deaths and ageing all add one,
+/// and the last state wraps to 0. `cells.before(plane)` gives the states, and `cells(plane, bits)` takes them.
+template <typename Bits, typename Cells>
+LIFECAST_INLINE void age_cells(Bits lives, int states, int planes, Cells& cells) {
+  Bits dying{};
+  Bits not_last{};
+  for (int plane = 0; plane < planes; ++plane) {
+    const Bits bits = cells.before(plane);
+    if (plane > 0) dying |= bits;
+    not_last |= bits ^ (Word{0} - ((states - 1) >> plane & 1));
+  }
+  Bits carry = dying | (cells.before(0) ^ lives);
+  const Bits kept = not_last | ~carry;
+  for (int plane = 0; plane < planes; ++plane) {
+    const Bits bits = cells.before(plane);
+    cells(plane, (bits ^ carry) & kept);
+    carry &= bits;
+  }
+}
+
+/// Generations with any number of states.
+template <typename Circuit>
+struct ManyStates {
+  using Row = typename Circuit::Row;
+
+  LIFECAST_INLINE explicit ManyStates(const Program& program) : circuit(program), states(program.states) {}
+
+  LIFECAST_INLINE static Row read(const Place& place, int index) {
+    Span live = without(place.span(0, index), place.span(1, index));
+    for (int plane = 2; plane < place.planes; ++plane) live = without(live, place.span(plane, index));
+    return Circuit::prepare(live);
+  }
+
+  template <typename Put>
+  LIFECAST_INLINE void write(const Row& above, const Row& middle, const Row& below, Put& put) const {
+    age_cells(circuit.lives(above, middle, below), states, put.place.planes, put);
+  }
+
+  Circuit circuit;
+  int states;
+};
+
+/// Plane 0 is the young cells, plane 1 the old.
+struct Sidorov {
+  struct Row {
+    RowSum live;
+    Vector any_young;
+  };
+
+  LIFECAST_INLINE explicit Sidorov(const Program& /*program*/) {}
+
+  LIFECAST_INLINE static Row read(const Place& place, int index) {
+    const Triple young = triple_of(place.span(0, index));
+    return {sum_of(either(place.span(0, index), place.span(1, index))), young.west | young.cell | young.east};
+  }
+
+  template <typename Put>
+  LIFECAST_INLINE void write(const Row& above, const Row& middle, const Row& below, Put& put) const {
+    const Total total = total_of(above.live, middle.live, below.live);
+    const Vector three = total.ones & total.twos & ~total.fours;
+    const Vector four = ~total.ones & ~total.twos & total.fours;
+    const Vector any_young = above.any_young | middle.any_young | below.any_young;
+    put(0, three & ~middle.live.cell);
+    put(1, put.before(0) | (put.before(1) & (three | (four & ~any_young))));
+  }
+};
+
+/// Plane 0 is the cells of the first colour, plane 1 those of the second.
+struct Immigration {
+  struct Row {
+    RowSum live, second;
+  };
+
+  LIFECAST_INLINE explicit Immigration(const Program& /*program*/) {}
+
+  LIFECAST_INLINE static Row read(const Place& place, int index) {
+    return {sum_of(either(place.span(0, index), place.span(1, index))), sum_of(place.span(1, index))};
+  }
+
+  template <typename Put>
+  LIFECAST_INLINE void write(const Row& above, const Row& middle, const Row& below, Put& put) const {
+    const Vector lives = LifeCircuit::lives(above.live, middle.live, below.live);
+    const Vector most_parents = total_of(above.second, middle.second, below.second).twos;
+    const Vector second = middle.second.cell | (most_parents & ~middle.live.cell);
+    put(0, lives & ~second);
+    put(1, lives & second);
+  }
+};
+
+/// Planes 0 and 1 tell the four colours apart; plane 2 is the fourth, in which both are 0.
+struct QuadLife {
+  struct Row {
+    RowSum live, low, high, mixed;
+  };
+
+  LIFECAST_INLINE explicit QuadLife(const Program& /*program*/) {}
+
+  LIFECAST_INLINE static Row read(const Place& place, int index) {
+    const Span low = place.span(0, index);
+    const Span high = place.span(1, index);
+    return {sum_of(either(either(low, high), place.span(2, index))), sum_of(low), sum_of(high),
+            sum_of(either(without(low, high), without(high, low)))};
+  }
+
+  template <typename Put>
+  LIFECAST_INLINE void write(const Row& above, const Row& middle, const Row& below, Put& put) const {
+    const Vector lives = LifeCircuit::lives(above.live, middle.live, below.live);
+    const Total low = total_of(above.low, middle.low, below.low);
+    const Total high = total_of(above.high, middle.high, below.high);
+    const Total mixed = total_of(above.mixed, middle.mixed, below.mixed);
+    // Three parents all differ if each way to halve the colours splits them. Then the fourth colour has
+    // the bits that most of them lack.
+    const Vector all_differ = (low.ones ^ low.twos) & (high.ones ^ high.twos) & (mixed.ones ^ mixed.twos);
+    const Vector next_low = middle.low.cell | ((low.twos ^ all_differ) & ~middle.live.cell);
+    const Vector next_high = middle.high.cell | ((high.twos ^ all_differ) & ~middle.live.cell);
+    put(0, lives & next_low);
+    put(1, lives & next_high);
+    put(2, lives & ~next_low & ~next_high);
+  }
+};

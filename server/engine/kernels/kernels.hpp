@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "server/engine/kernels/program.hpp"
+#include "server/engine/tiles/layout.hpp"
+#include "server/engine/tiles/seams.hpp"
+
+namespace lifecast {
+
+/// One generation in the making. Both pointers are to tile (0, 0) of plane 0.
+struct Pass {
+  const Layout* layout;
+  const Program* program;
+  const Tile* source;
+  Tile* target;
+};
+
+/// The tiles of a strip that differ from what they replaced: anywhere, and along each of their edges.
+struct Changes {
+  Word anywhere = 0;
+  Word left = 0;
+  Word right = 0;
+  Word top = 0;
+  Word bottom = 0;
+};
+
+/// Both functions leave the target's ghosts as they are.
+struct TileKernel {
+  /// Steps a whole row of tiles.
+  void (*sweep)(const Pass& pass, int row);
+  /// Steps some tiles of a strip.
+  Changes (*track)(const Pass& pass, Strip strip, Word tiles);
+};
+
+/// Cells in a block of a density picture. The one count that does not fit, 2^32, is held as one less.
+using BlockCount = std::uint32_t;
+using DensityScale = std::array<BlockCount, 15>;
+
+/// Every inner loop of the engine, compiled for one instruction set. `cells` is tile (0, 0) of plane 0.
+struct Kernels {
+  std::string_view name;
+  /// Words in a vector.
+  int lanes;
+
+  TileKernel (*tile_kernel)(const Program& program);
+  /// Fills the ghosts of some stitches.
+  void (*sew)(const Layout& layout, Tile* cells, std::span<const Stitch> stitches);
+  /// Fills the ghosts of one stitch, and tells whether that changed them.
+  bool (*mend)(const Layout& layout, Tile* cells, const Stitch& stitch);
+  /// Steps `cells` under a Larger than Life rule. `live` has the cells in state 1, with a margin of the range.
+  void (*step_wide)(const Rule& rule, const Grid& live, Grid& cells);
+
+  /// Copies the tiles of a strip that are not empty, without their ghosts, and returns them.
+  Word (*copy)(const Layout& layout, const Tile* cells, Tile* target, Strip strip);
+  int (*population)(const Layout& layout, const Tile* cells, Strip strip);
+  /// A sum over the words that are not 0, so that it depends on neither the layout nor the number of planes.
+  std::uint64_t (*hash)(const Layout& layout, const Tile* cells, Strip strip);
+  /// Adds to the count of each state.
+  void (*count_states)(const Layout& layout, const Tile* cells, Strip strip, std::int64_t* counts);
+  /// Adds a strip's share of `band` to the counts of the band's blocks, each `zoom` cells wide.
+  void (*count_blocks)(const Layout& layout, const Tile* cells, Strip strip, Rect band, int zoom, BlockCount* counts);
+  /// Fills a row of a picture with how many steps of the scale each count exceeds. Counts fill whole words.
+  void (*grade_blocks)(const BlockCount* counts, const DensityScale& scale, Grid& picture, int y);
+};
+
+const Kernels& portable_kernels();
+#ifdef __x86_64__
+const Kernels& avx2_kernels();
+const Kernels& avx512_kernels();
+#endif
+
+/// The kernels that this CPU can run, the fastest first.
+std::span<const Kernels* const> runnable_kernels();
+
+/// The fastest, or those that the environment variable LIFECAST_ISA names if this CPU can run them.
+const Kernels& preferred_kernels();
+
+}  // namespace lifecast

@@ -1,0 +1,102 @@
+#include "server/engine/kernels/target.hpp"
+
+// The compiler's own 16-byte vectors: SSE2 on x86-64, NEON on ARM, pairs of words elsewhere. What is said of
+// each function here holds for its namesakes in avx2.cpp and avx512.cpp.
+namespace lifecast::portable {
+
+static_assert(std::endian::native == std::endian::little, "a pair of counts is stored as one word");
+
+constexpr std::string_view instruction_set = "portable";
+using Vector [[gnu::vector_size(16)]] = Word;
+using Counts [[gnu::vector_size(16)]] = BlockCount;
+
+/// Moves each lane to the next, and fills the first with the last of `above`.
+LIFECAST_INLINE Vector lanes_down(Vector above, Vector rows) {
+  return __builtin_shufflevector(above, rows, 1, 2);
+}
+
+/// Moves each lane to the one before, and fills the last with the first of `below`.
+LIFECAST_INLINE Vector lanes_up(Vector rows, Vector below) {
+  return __builtin_shufflevector(rows, below, 1, 2);
+}
+
+LIFECAST_INLINE bool any_in_both(Vector a, Vector b) {
+  const Vector both = a & b;
+  return (both[0] | both[1]) != 0;
+}
+
+/// The number of bits that are set in each lane.
+LIFECAST_INLINE Vector bits_by_lane(Vector vector) {
+  vector -= vector >> 1 & 0x5555555555555555;
+  vector = (vector & 0x3333333333333333) + (vector >> 2 & 0x3333333333333333);
+  vector = (vector + (vector >> 4)) & 0x0f0f0f0f0f0f0f0f;
+  vector += vector >> 8;
+  vector += vector >> 16;
+  return (vector + (vector >> 32)) & 0x7f;
+}
+
+/// Bit n is the top bit of lane n.
+LIFECAST_INLINE Word top_bits(Counts counts) {
+  const Counts bits = counts >> 31;
+  return bits[0] | bits[1] << 1 | bits[2] << 2 | bits[3] << 3;
+}
+
+/// Lane n counts bits 0 to n of `bits`, which has one bit for each lane.
+LIFECAST_INLINE Counts running_counts(BlockCount bits) {
+  return std::bit_cast<Counts>(running_count_table<4>[bits]);
+}
+
+// clang-format off
+#include "server/engine/kernels/plain_gates.inc"
+#include "server/engine/kernels/rows.inc"
+// clang-format on
+
+/// Any 3x3 rule without byte shuffles: the union, over the 64 cases of the upper two rows, of the cases of
+/// the row below in which the cell lives.
+class TableCircuit {
+ public:
+  using Row = Triple;
+
+  explicit TableCircuit(const Program& program) : table_(program.table) {}
+
+  LIFECAST_INLINE static Row prepare(const Span& span) { return triple_of(span); }
+
+  [[nodiscard, gnu::noinline]] Vector lives(const Row& above, const Row& middle, const Row& below) const {
+    // Every union of the first four cases of the row below, and of the last four.
+    std::array<Vector, 16> low{};
+    std::array<Vector, 16> high{};
+    LIFECAST_UNROLL
+    for (unsigned cases = 1; cases < 16; ++cases) {
+      low[cases] = low[cases & (cases - 1)] | in_case(below, std::countr_zero(cases));
+      high[cases] = high[cases & (cases - 1)] | in_case(below, std::countr_zero(cases) + 4);
+    }
+    Vector result{};
+    LIFECAST_UNROLL
+    for (int second = 0; second < 8; ++second) {
+      Vector given_second{};
+      LIFECAST_UNROLL
+      for (int first = 0; first < 8; ++first) {
+        const unsigned cases = table_[first + 8 * second];
+        given_second |= in_case(above, first) & (low[cases % 16] | high[cases / 16]);
+      }
+      result |= given_second & in_case(middle, second);
+    }
+    return result;
+  }
+
+ private:
+  LIFECAST_INLINE static Vector in_case(const Row& row, int cells) {
+    return ((cells & 1) != 0 ? row.west : ~row.west) & ((cells & 2) != 0 ? row.cell : ~row.cell) &
+           ((cells & 4) != 0 ? row.east : ~row.east);
+  }
+
+  std::array<std::uint8_t, 64> table_;
+};
+
+#include "server/engine/kernels/all.inc"
+
+}  // namespace lifecast::portable
+
+const lifecast::Kernels& lifecast::portable_kernels() {
+  return portable::kernels;
+}

@@ -1,0 +1,83 @@
+// A tile as vectors of rows, and the sums of their cells.
+
+constexpr int lanes = sizeof(Vector) / sizeof(Word);
+constexpr int tile_vectors = tile_height / lanes;
+
+LIFECAST_INLINE Vector load(const Tile& tile, std::ptrdiff_t index) {
+  return *reinterpret_cast<const Vector*>(&tile.words[index * lanes]);
+}
+
+LIFECAST_INLINE void store(Tile& tile, std::ptrdiff_t index, Vector value) {
+  *reinterpret_cast<Vector*>(&tile.words[index * lanes]) = value;
+}
+
+LIFECAST_INLINE Vector splat(Word word) {
+  return Vector{} | word;
+}
+
+/// One vector of a tile, and the same of the tiles on both sides.
+struct Span {
+  Vector left, middle, right;
+  /// Whether the vector's index is odd.
+  bool odd;
+};
+
+LIFECAST_INLINE Span either(const Span& a, const Span& b) {
+  return {a.left | b.left, a.middle | b.middle, a.right | b.right, a.odd};
+}
+
+LIFECAST_INLINE Span without(const Span& a, const Span& b) {
+  return {a.left & ~b.left, a.middle & ~b.middle, a.right & ~b.right, a.odd};
+}
+
+/// The tile that is being stepped.
+struct Place {
+  const Tile* tile;
+  std::ptrdiff_t stride;
+  std::ptrdiff_t plane_stride;
+  int planes;
+
+  /// `index` may be one beyond either end, for the rows above the first vector and below the last.
+  [[nodiscard]] LIFECAST_INLINE Vector vector(int plane, int index, int column = 0) const {
+    const Tile* at = tile + plane * plane_stride + column;
+    if (index < 0) return lanes_down(load(at[-stride], tile_vectors - 1), load(*at, tile_vectors - 1));
+    if (index == tile_vectors) return lanes_up(load(*at, 0), load(at[stride], 0));
+    return load(*at, index);
+  }
+
+  [[nodiscard]] LIFECAST_INLINE Span span(int plane, int index) const {
+    return {vector(plane, index, -1), vector(plane, index), vector(plane, index, 1), index % 2 != 0};
+  }
+};
+
+/// For each cell, itself and its neighbours in the row.
+struct Triple {
+  Vector west, cell, east;
+};
+
+LIFECAST_INLINE Triple triple_of(const Span& span) {
+  return {west_of(span.left, span.middle), span.middle, east_of(span.middle, span.right)};
+}
+
+/// For each cell, itself and the binary digits of its triple's sum.
+struct RowSum {
+  Vector cell, ones, twos;
+  bool odd;
+};
+
+LIFECAST_INLINE RowSum sum_of(const Span& span) {
+  const Triple cells = triple_of(span);
+  return {cells.cell, odd_of(cells.west, cells.east, cells.cell), most_of(cells.west, cells.east, cells.cell), span.odd};
+}
+
+/// For each cell, the binary digits of the number of live cells in its 3x3 square.
+struct Total {
+  Vector ones, twos, fours, eights;
+};
+
+LIFECAST_INLINE Total total_of(const RowSum& a, const RowSum& b, const RowSum& c) {
+  const Vector carry = most_of(a.ones, b.ones, c.ones);
+  const Vector two = odd_of(a.twos, b.twos, c.twos);
+  const Vector four = most_of(a.twos, b.twos, c.twos);
+  return {odd_of(a.ones, b.ones, c.ones), carry ^ two, flip_where_both(four, carry, two), four & carry & two};
+}

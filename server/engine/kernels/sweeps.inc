@@ -1,0 +1,167 @@
+// Runs an automaton over tiles, and fills ghosts.
+
+/// Stores a tile's next states.
+struct PlainPut {
+  Place place;
+  Tile* target;
+  int index;
+
+  [[nodiscard]] LIFECAST_INLINE Vector before(int plane) const { return place.vector(plane, index); }
+
+  LIFECAST_INLINE void operator()(int plane, Vector next) const { store(target[plane * place.plane_stride], index, next); }
+};
+
+/// Stores only the cells that are on the board, and notes which differ from what they replace.
+struct TrackedPut {
+  Place place;
+  Tile* target;
+  int index;
+  const Tile* row_mask;
+  Vector column_mask;
+  Vector anywhere, in_first, in_last;
+
+  [[nodiscard]] LIFECAST_INLINE Vector before(int plane) const { return place.vector(plane, index); }
+
+  LIFECAST_INLINE void operator()(int plane, Vector next) {
+    Tile& tile = target[plane * place.plane_stride];
+    const Vector old = load(tile, index);
+    const Vector difference = (old ^ next) & column_mask & load(*row_mask, index);
+    store(tile, index, old ^ difference);
+    anywhere |= difference;
+    if (index == 0) in_first |= difference;
+    if (index == tile_vectors - 1) in_last |= difference;
+  }
+};
+
+/// Reads each row once, and carries it down in registers.
+template <typename Automaton, typename Put>
+LIFECAST_INLINE void step_tile(const Automaton& automaton, Put& put) {
+  auto above = automaton.read(put.place, -1);
+  auto middle = automaton.read(put.place, 0);
+  LIFECAST_UNROLL
+  for (int index = 0; index < tile_vectors; ++index) {
+    const auto below = automaton.read(put.place, index + 1);
+    put.index = index;
+    automaton.write(above, middle, below, put);
+    above = middle;
+    middle = below;
+  }
+}
+
+template <typename Automaton>
+[[gnu::noinline]] Changes track(const Pass& pass, Strip strip, Word tiles) {
+  const Layout& layout = *pass.layout;
+  const Automaton automaton(*pass.program);
+  const std::ptrdiff_t offset = layout.offset(strip.first_column(), strip.row);
+  const Place first{pass.source + offset, layout.stride, layout.plane_stride, layout.planes};
+  Tile* const target = pass.target + offset;
+  const Tile* const row_mask = &layout.row_mask(strip.row);
+  Changes changes;
+  for (; tiles != 0; tiles &= tiles - 1) {
+    const int column = std::countr_zero(tiles);
+    TrackedPut put{first, target + column, 0, row_mask, splat(layout.column_mask(strip.first_column() + column))};
+    put.place.tile += column;
+    step_tile(automaton, put);
+    changes.anywhere |= Word{any_in_both(put.anywhere, put.anywhere)} << column;
+    changes.left |= Word{any_in_both(put.anywhere, splat(1))} << column;
+    changes.right |= Word{any_in_both(put.anywhere, splat(Word{1} << 63))} << column;
+    changes.top |= Word{any_in_both(put.in_first, lanes_down(splat(~Word{0}), Vector{}))} << column;
+    changes.bottom |= Word{any_in_both(put.in_last, lanes_up(Vector{}, splat(~Word{0})))} << column;
+  }
+  return changes;
+}
+
+template <typename Automaton>
+void sweep(const Pass& pass, int row) {
+  const Layout& layout = *pass.layout;
+  const int whole = (row + 1) * tile_height <= layout.size.height ? layout.size.width / tile_width : 0;
+  const Automaton automaton(*pass.program);
+  const std::ptrdiff_t offset = layout.offset(0, row);
+  PlainPut put{{pass.source + offset, layout.stride, layout.plane_stride, layout.planes}, pass.target + offset, 0};
+  for (int column = 0; column < whole; ++column, ++put.place.tile, ++put.target) step_tile(automaton, put);
+
+  // Tiles that the board's edge cuts hold ghosts, which only tracking spares.
+  for (Strip strip{row, whole / word_bits}; whole < layout.columns && strip.number < layout.strips_across; ++strip.number) {
+    track<Automaton>(pass, strip, bits_between(whole - strip.first_column(), layout.columns - strip.first_column()));
+  }
+}
+
+template <typename Automaton>
+TileKernel kernel_of() {
+  return {sweep<Automaton>, track<Automaton>};
+}
+
+template <typename Circuit>
+TileKernel kernel_with_states(int states) {
+  if (states == 2) return kernel_of<TwoStates<Circuit>>();
+  return states == 3 ? kernel_of<ThreeStates<Circuit>>() : kernel_of<ManyStates<Circuit>>();
+}
+
+inline TileKernel tile_kernel(const Program& program) {
+  switch (program.circuit) {
+    case Program::Circuit::life:
+      return kernel_of<TwoStates<LifeCircuit>>();
+    case Program::Circuit::counts:
+      return kernel_with_states<CountsCircuit>(program.states);
+    case Program::Circuit::sidorov:
+      return kernel_of<Sidorov>();
+    case Program::Circuit::immigration:
+      return kernel_of<Immigration>();
+    case Program::Circuit::quadlife:
+      return kernel_of<QuadLife>();
+    case Program::Circuit::table:
+      break;
+  }
+  return kernel_with_states<TableCircuit>(program.states);
+}
+
+LIFECAST_INLINE bool copy_column(const Layout& layout, const Stitch& stitch, const Tile& source, Tile& ghosts) {
+  const Tile& rows = layout.row_mask(stitch.ghosts.row);
+  const int from = stitch.source.x;
+  const int to = stitch.ghosts.x;
+  Vector changed{};
+  LIFECAST_UNROLL
+  for (int index = 0; index < tile_vectors; ++index) {
+    const Vector old = load(ghosts, index);
+    const Vector difference = (old ^ load(source, index) >> from << to) & load(rows, index) & Word{1} << to;
+    store(ghosts, index, old ^ difference);
+    changed |= difference;
+  }
+  return any_in_both(changed, changed);
+}
+
+LIFECAST_INLINE bool copy_row(const Layout& layout, const Tile& source, Point from, Tile& ghosts, Point to, int length) {
+  Word& word = ghosts.words[layout.slot_of_row[to.y]];
+  const Word cells = source.words[layout.slot_of_row[from.y]] >> from.x << to.x;
+  const Word difference = (word ^ cells) & ~Word{0} >> (word_bits - length) << to.x;
+  word ^= difference;
+  return difference != 0;
+}
+
+LIFECAST_INLINE bool copy_stitch(const Layout& layout, const Stitch& stitch, const Tile& source, Tile& ghosts) {
+  if (stitch.kind == Stitch::Kind::column) return copy_column(layout, stitch, source, ghosts);
+  Point from{stitch.source.x, stitch.source.y};
+  Point to{stitch.ghosts.x, stitch.ghosts.y};
+  if (stitch.kind == Stitch::Kind::row) return copy_row(layout, source, from, ghosts, to, stitch.length);
+  bool changed = false;
+  for (int cell = 0; cell < stitch.length; ++cell) {
+    changed |= copy_row(layout, source, from, ghosts, to, 1);
+    from = {from.x + stitch.source.step_x, from.y + stitch.source.step_y};
+    to = {to.x + stitch.ghosts.step_x, to.y + stitch.ghosts.step_y};
+  }
+  return changed;
+}
+
+LIFECAST_INLINE bool mend(const Layout& layout, Tile* cells, const Stitch& stitch) {
+  const std::ptrdiff_t source = layout.offset(stitch.source.column, stitch.source.row);
+  const std::ptrdiff_t ghosts = layout.offset(stitch.ghosts.column, stitch.ghosts.row);
+  bool changed = false;
+  for (int plane = 0; plane < layout.planes; ++plane, cells += layout.plane_stride) {
+    changed |= copy_stitch(layout, stitch, cells[source], cells[ghosts]);
+  }
+  return changed;
+}
+
+inline void sew(const Layout& layout, Tile* cells, std::span<const Stitch> stitches) {
+  for (const Stitch& stitch : stitches) mend(layout, cells, stitch);
+}

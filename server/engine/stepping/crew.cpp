@@ -1,0 +1,81 @@
+#include "server/engine/stepping/crew.hpp"
+
+#include <chrono>
+
+namespace lifecast {
+namespace {
+
+/// Passes follow each other within microseconds, and waking a sleeping thread takes tens of them.
+constexpr std::chrono::microseconds crew_patience{100};
+
+/// Waits for `ready`, at first without sleeping.
+template <typename Ready>
+void wait_keenly(std::condition_variable& signal, std::unique_lock<std::mutex>& lock, Ready ready) {
+  const auto give_up = std::chrono::steady_clock::now() + crew_patience;
+  while (!ready() && std::chrono::steady_clock::now() < give_up) {
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+  }
+  signal.wait(lock, ready);
+}
+
+}  // namespace
+
+struct Crew::Job {
+  const std::function<void(int)>* task = nullptr;
+  int count = 0;
+  int taken = 0;
+  int ended = 0;
+  std::exception_ptr failure;
+};
+
+Crew::Crew(int threads) {
+  for (int helper = 1; helper < threads; ++helper) helpers_.emplace_back([this] { help(); });
+}
+
+Crew::~Crew() {
+  {
+    const std::scoped_lock lock(mutex_);
+    closing_ = true;
+  }
+  job_opened_.notify_all();
+  for (std::thread& helper : helpers_) helper.join();
+}
+
+void Crew::share(int count, const std::function<void(int)>& task) {
+  if (count <= 0) return;
+  Job job{.task = &task, .count = count};
+  std::unique_lock lock(mutex_);
+  open_.push_back(&job);
+  job_opened_.notify_all();
+  while (job.taken < count) do_next(job, lock);
+  wait_keenly(job_ended_, lock, [&] { return job.ended == count; });
+  if (job.failure) std::rethrow_exception(job.failure);
+}
+
+void Crew::help() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    wait_keenly(job_opened_, lock, [this] { return closing_ || !open_.empty(); });
+    if (closing_) return;
+    do_next(*open_.front(), lock);
+  }
+}
+
+void Crew::do_next(Job& job, std::unique_lock<std::mutex>& lock) {
+  const int index = job.taken++;
+  if (job.taken == job.count) std::erase(open_, &job);
+  lock.unlock();
+  std::exception_ptr failure;
+  try {
+    (*job.task)(index);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  lock.lock();
+  if (failure) job.failure = failure;
+  if (++job.ended == job.count) job_ended_.notify_all();
+}
+
+}  // namespace lifecast

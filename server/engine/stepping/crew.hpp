@@ -1,0 +1,51 @@
+#pragma once
+
+#include <condition_variable>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace lifecast {
+
+/// Threads that help whoever has tasks to share. Callers never wait for each other: when the helpers are
+/// busy, a caller does its own tasks.
+class Crew {
+ public:
+  /// `threads` includes the caller's.
+  explicit Crew(int threads);
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew();
+
+  [[nodiscard]] int threads() const { return static_cast<int>(helpers_.size()) + 1; }
+
+  /// Calls task(0) to task(count - 1), and returns when all have ended. Passes on what a task throws.
+  void share(int count, const std::function<void(int)>& task);
+
+ private:
+  struct Job;
+  void help();
+  void do_next(Job& job, std::unique_lock<std::mutex>& lock);
+
+  std::mutex mutex_;
+  std::condition_variable job_opened_;
+  std::condition_variable job_ended_;
+  /// Jobs with tasks that nobody has taken: at most one for each caller.
+  std::vector<Job*> open_;
+  bool closing_ = false;
+  std::vector<std::thread> helpers_;
+};
+
+/// Calls task(0) to task(count - 1), with the crew's help if there is a crew.
+template <typename Task>
+void share_tasks(Crew* crew, int count, const Task& task) {
+  if (crew != nullptr && count > 1) {
+    crew->share(count, std::cref(task));
+    return;
+  }
+  for (int index = 0; index < count; ++index) task(index);
+}
+
+}  // namespace lifecast

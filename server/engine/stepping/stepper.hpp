@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "server/engine/stepping/setup.hpp"
+
+namespace lifecast {
+
+/// Steps a board under a 3x3 rule, and lets its settled tiles sleep.
+///
+/// A step writes over the generation before last. If a tile and the cells around it are as they were two
+/// generations ago, what it would write is already there, so the tile is skipped. That holds for every
+/// rule, and covers empty space, still lifes and blinkers. While most tiles are awake, tracking them costs
+/// more than it saves, and the whole board is swept instead.
+class Stepper {
+ public:
+  /// For empty sheets. The setup must outlive the stepper.
+  explicit Stepper(const Setup& setup);
+
+  /// Whoever edits the current sheet adds the tiles here.
+  TileSet& edited() { return edited_; }
+
+  void step(Sheets& sheets, std::int64_t generations);
+
+  /// The tiles that the next generation will step, as far as is known before it.
+  [[nodiscard]] int awake_tiles() const;
+
+ private:
+  void take_in_edits(Sheet& sheet);
+  void start_sweeping(Sheets& sheets);
+  void step_awake_tiles(Sheets& sheets, int count);
+  void wake_around(Strip strip, const Changes& changes);
+  void wake_in_row(Strip strip, Word tiles, Word also_left, Word also_right);
+  void mend_seams(Sheet& sheet, const TileSet& changed);
+
+  const Setup* setup_;
+  TileSet edited_;
+  TileSet awake_;
+  /// Tiles on the board's rim that the last generation changed.
+  TileSet changed_rim_;
+  /// One entry for each awake strip.
+  std::vector<std::pair<Strip, Changes>> changes_;
+  /// Generations to sweep before looking for settled tiles again.
+  int sweeps_left_ = 0;
+  bool just_swept_ = false;
+  bool committed_ = false;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "server/engine/stepping/setup.hpp"
+
+namespace lifecast {
+
+/// The most generations that one sweep of this board can take.
+int sweep_depth(const Setup& setup);
+
+/// Steps every tile by some generations, at most sweep_depth().
+void sweep_board(const Setup& setup, Sheets& sheets, int generations);
+
+}  // namespace lifecast

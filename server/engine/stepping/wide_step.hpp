@@ -1,0 +1,10 @@
+#pragma once
+
+#include "server/engine/stepping/setup.hpp"
+
+namespace lifecast {
+
+/// Steps a board one generation under a Larger than Life rule. Areas far from any cell are skipped.
+void step_wide_board(const Setup& setup, Sheets& sheets);
+
+}  // namespace lifecast

@@ -1,0 +1,49 @@
+#include "server/engine/tiles/density.hpp"
+
+#include <algorithm>
+
+#include "server/engine/board.hpp"
+
+namespace lifecast {
+namespace {
+
+constexpr int density_planes = planes_for(max_density + 1);
+
+/// The highest count of each level but the last, in a block of `area` cells.
+DensityScale scale_for(std::int64_t area) {
+  static_assert(std::tuple_size_v<DensityScale> == max_density);
+  DensityScale scale{};
+  for (std::int64_t level = 0; level < max_density; ++level) {
+    scale[level] = static_cast<BlockCount>(level * level * area / (std::int64_t{max_density} * max_density));
+  }
+  return scale;
+}
+
+}  // namespace
+
+Grid density_picture(const Layout& layout, const Kernels& kernels, const Sheet& sheet, Rect blocks, int zoom) {
+  Grid picture(blocks.size(), density_planes);
+  if (picture.words().empty()) return picture;
+  const int left = blocks.x * zoom;
+  const int width = std::min(blocks.right() * zoom, layout.size.width) - left;
+  const int last_width = width - (blocks.width - 1) * zoom;
+  std::vector<BlockCount> counts(picture.stride() * word_bits);
+
+  for (int y = 0; y < blocks.height; ++y) {
+    const int top = (blocks.y + y) * zoom;
+    const Rect band{left, top, width, std::min(zoom, layout.size.height - top)};
+    if (sheet.known_empty(band)) continue;
+    std::ranges::fill(counts, 0);
+    for_each_strip(tiles_under(band), [&](Strip strip, Word) {
+      if (!sheet.known_empty(strip)) kernels.count_blocks(layout, sheet.tiles(), strip, band, zoom, counts.data());
+    });
+    const auto last_level = static_cast<State>(std::ranges::count_if(
+        scale_for(std::int64_t{last_width} * band.height),
+        [&](BlockCount highest) { return counts[blocks.width - 1] > highest; }));
+    kernels.grade_blocks(counts.data(), scale_for(std::int64_t{zoom} * band.height), picture, y);
+    picture.set({blocks.width - 1, y}, last_level);
+  }
+  return picture;
+}
+
+}  // namespace lifecast

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "common/grid/pattern.hpp"
+#include "server/engine/kernels/kernels.hpp"
+#include "server/engine/tiles/tile_memory.hpp"
+#include "server/engine/tiles/tile_set.hpp"
+
+namespace lifecast {
+
+/// One generation of a board. It remembers each strip's population and hash until the strip changes, and
+/// leaves the memory of strips that it knows to be empty alone. Threads may change different strips at once.
+class Sheet {
+ public:
+  /// The layout and the kernels must outlive the sheet.
+  Sheet(const Layout& layout, const Kernels& kernels);
+
+  /// Tile (0, 0) of plane 0. Whoever changes cells through it calls forget().
+  [[nodiscard]] Tile* tiles() { return memory_.data() + layout_->offset(1, 1); }
+  [[nodiscard]] const Tile* tiles() const { return memory_.data() + layout_->offset(1, 1); }
+  void forget(Strip strip);
+  void forget_all();
+
+  /// Takes the memory of some rows of tiles now, to keep page faults out of later steps.
+  void commit(int first_row, int rows);
+
+  [[nodiscard]] Grid read(Rect area) const;
+
+  // Edits leave the ghosts alone, and add the tiles that they change to `edited`, if that is not null.
+  void write(Point at, const Grid& cells, TileSet* edited);
+  void erase(Rect area, TileSet* edited);
+  void paint(const Run& run, bool toggle, TileSet& edited);
+  /// Onto an empty sheet of the same layout.
+  void copy_from(const Sheet& other, TileSet& edited);
+
+  /// False also for a strip that has changed since population() was last called.
+  [[nodiscard]] bool known_empty(Strip strip) const { return populations_[layout_->index_of(strip)] == 0; }
+  [[nodiscard]] bool known_empty(Rect area) const;
+
+  [[nodiscard]] std::int64_t population() const;
+  [[nodiscard]] std::vector<std::int64_t> state_counts(int states) const;
+  [[nodiscard]] std::uint64_t hash() const;
+
+ private:
+  template <typename Bits>
+  void replace(Strip strip, Rect area, TileSet* edited, Bits bits);
+
+  const Layout* layout_;
+  const Kernels* kernels_;
+  TileMemory memory_;
+  mutable std::vector<int> populations_;
+  /// 0 where it is not known.
+  mutable std::vector<std::uint64_t> hashes_;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,53 @@
+#include "server/engine/tiles/tile_memory.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <new>
+
+namespace lifecast {
+namespace {
+
+constexpr std::size_t least_mapped_bytes = std::size_t{64} << 10;
+constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+
+}  // namespace
+
+TileMemory::TileMemory(std::size_t tiles) {
+  const std::size_t bytes = tiles * sizeof(Tile);
+  if (bytes < least_mapped_bytes) {
+    small_.resize(tiles);
+    tiles_ = small_.data();
+    return;
+  }
+  const bool huge = bytes >= huge_page_bytes;
+  std::size_t room = huge ? bytes + huge_page_bytes : bytes;
+  void* pages = mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  mapped_ = {pages, Unmap{room}};
+  if (huge) {
+    std::align(huge_page_bytes, bytes, pages, room);
+#ifdef MADV_HUGEPAGE
+    madvise(pages, bytes, MADV_HUGEPAGE);
+#endif
+  }
+  tiles_ = static_cast<Tile*>(pages);
+}
+
+void TileMemory::commit([[maybe_unused]] const Tile* first, [[maybe_unused]] std::size_t tiles) const {
+#ifdef MADV_POPULATE_WRITE
+  if (!mapped_) return;
+  const auto page_tiles = static_cast<std::size_t>(sysconf(_SC_PAGESIZE)) / sizeof(Tile);
+  const auto offset = static_cast<std::size_t>(first - tiles_);
+  const std::size_t lead = offset % page_tiles;
+  // Only a hint: where it fails, each page comes when it is first written.
+  madvise(tiles_ + (offset - lead), (tiles + lead) * sizeof(Tile), MADV_POPULATE_WRITE);
+#endif
+}
+
+void TileMemory::Unmap::operator()(void* pages) const {
+  munmap(pages, bytes);
+}
+
+}  // namespace lifecast
