@@ -1,0 +1,135 @@
+#include <spdlog/spdlog.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "server/app/manual.hpp"
+#include "server/app/settings.hpp"
+#include "server/net/server.hpp"
+
+#ifdef LIFECAST_WITHOUT_CLUSTER
+namespace lifecast {
+struct Cluster::Parts {};
+Cluster::~Cluster() = default;
+Result<std::unique_ptr<Cluster>> Cluster::join(const ClusterOptions&) {
+  return fail(Code::busy, "built without NATS");
+}
+Store& Cluster::store() {
+  std::abort();
+}
+Peers& Cluster::peers() {
+  std::abort();
+}
+void Cluster::attach(Hub&) {}
+void Cluster::detach() {}
+Result<std::vector<std::string>> Cluster::import_from(Store&) {
+  std::abort();
+}
+}  // namespace lifecast
+#endif
+
+namespace lifecast {
+namespace {
+
+void print_now(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+/// Threads inherit the mask, so after this the signals reach only sigwait.
+sigset_t hold_stop_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+Status serve_until_signal(const Settings& settings, std::unique_ptr<Server> server, Store& store,
+                          Cluster* cluster) {
+  Hub hub(settings.hub, store, cluster != nullptr ? &cluster->peers() : nullptr);
+  if (cluster != nullptr) cluster->attach(hub);
+  Status started = hub.start();
+  if (started) {
+    server->serve(hub, store);
+    spdlog::info("viewer at {}", server->page_url());
+    print_now(fmt::format("lifecast-server listening http={} command={}\n", server->http_endpoint(),
+                          server->command_endpoint()));
+    const sigset_t signals = hold_stop_signals();
+    int signal = 0;
+    sigwait(&signals, &signal);
+    spdlog::info("stopping signal={}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+  }
+  // The connections close last, so that every command under way gets its reply.
+  server->stop_accepting();
+  if (cluster != nullptr) cluster->detach();
+  hub.stop();
+  server.reset();
+  return started;
+}
+
+Status serve(const Settings& settings) {
+  hold_stop_signals();
+  auto server = Server::listen(settings.net);
+  LIFECAST_TRY(server);
+  if (!settings.cluster.url.empty()) {
+    const auto cluster = Cluster::join(settings.cluster);
+    LIFECAST_TRY(cluster);
+    spdlog::info("rooms are stored in the cluster version={}", LIFECAST_VERSION);
+    return serve_until_signal(settings, *std::move(server), (*cluster)->store(), cluster->get());
+  }
+  const auto store = settings.ephemeral ? make_memory_store() : open_sqlite_store(settings.sqlite);
+  LIFECAST_TRY(store);
+  spdlog::info("rooms are stored in {} version={}",
+               settings.ephemeral ? "memory" : settings.sqlite.folder.string(), LIFECAST_VERSION);
+  return serve_until_signal(settings, *std::move(server), **store, nullptr);
+}
+
+Status import_data(const Settings& settings) {
+  // Opening would make a database, and then import nothing from it.
+  if (std::filesystem::is_empty(settings.import_data)) {
+    return fail(Code::bad_request, "--import-data: {} is empty", settings.import_data.string());
+  }
+  const auto source = open_sqlite_store({settings.import_data, settings.sqlite.max_bytes});
+  LIFECAST_TRY(source);
+  const auto cluster = Cluster::join(settings.cluster);
+  LIFECAST_TRY(cluster);
+  const auto lines = (*cluster)->import_from(**source);
+  LIFECAST_TRY(lines);
+  for (const std::string& line : *lines) print_now(loggable(line) + '\n');
+  return {};
+}
+
+Status run(const Settings& settings) {
+  if (settings.help || settings.man || settings.version) {
+    print_now(settings.help  ? help_text()
+              : settings.man ? manual_page()
+                             : "lifecast-server " LIFECAST_VERSION "\n");
+    return {};
+  }
+  start_logging(settings.log);
+  if (settings.check_health) return check_health(settings.net);
+  if (!settings.backup.empty()) return back_up_sqlite_store(settings.sqlite.folder, settings.backup);
+  return settings.import_data.empty() ? serve(settings) : import_data(settings);
+}
+
+int report_failure(std::string_view message, int status) {
+  std::fprintf(stderr, "lifecast-server: %s\n", loggable(message).c_str());
+  return status;
+}
+
+}  // namespace
+}  // namespace lifecast
+
+int main(int argc, char** argv) try {
+  // A closed pipe or a file-size limit is an error to handle, not a reason to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const auto settings = lifecast::read_settings({argv + 1, argv + argc});
+  if (!settings) return lifecast::report_failure(settings.error().message, 2);
+  const lifecast::Status done = lifecast::run(*settings);
+  return done ? 0 : lifecast::report_failure(done.error().message, 1);
+} catch (const std::exception& error) {
+  return lifecast::report_failure(error.what(), 1);
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+namespace lifecast {
+
+std::string help_text();
+
+/// lifecast-server(1), in roff.
+std::string manual_page();
+
+}  // namespace lifecast

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/app/logging.hpp"
+#include "server/cluster/cluster.hpp"
+#include "server/net/options.hpp"
+#include "server/runtime/options.hpp"
+#include "server/store/sqlite_store.hpp"
+
+namespace lifecast {
+
+/// All that flags and the environment can set, with the defaults.
+struct Settings {
+  Settings();
+
+  NetOptions net;
+  HubOptions hub;
+  SqliteOptions sqlite;
+  ClusterOptions cluster;
+  LogOptions log;
+
+  /// These two become hub.main_shape.
+  std::optional<Size> size;
+  std::string rule = "B3/S23";
+  bool ephemeral = false;
+  bool no_rate_limits = false;
+
+  // Things to do in place of serving.
+  bool help = false;
+  bool version = false;
+  bool man = false;
+  bool check_health = false;
+  std::filesystem::path backup;
+  std::filesystem::path import_data;
+};
+
+/// Reads the arguments after the program's name, and LIFECAST_* variables for the flags not among them.
+/// An error is one line that names the flag.
+Result<Settings> read_settings(std::vector<std::string> arguments);
+
+}  // namespace lifecast

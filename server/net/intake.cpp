@@ -1,0 +1,50 @@
+#include "server/net/intake.hpp"
+
+#include <utility>
+
+namespace lifecast {
+
+struct Intake::Hold {
+  std::shared_ptr<std::atomic<std::size_t>> used;
+  std::size_t bytes = 0;
+  ~Hold() { *used -= bytes; }
+};
+
+Status InputBudget::check_size(std::size_t size) const {
+  if (size <= max_message_) return {};
+  return fail(Code::too_large, "the message has at least {} bytes, and the limit is {}", size, max_message_);
+}
+
+Status Intake::append(std::string_view bytes) {
+  if (refused_ || bytes.empty()) return {};
+  Status charged = charge(bytes.size());
+  if (charged) {
+    text_ += bytes;
+  } else {
+    take();
+    refused_ = true;
+  }
+  return charged;
+}
+
+Status Intake::charge(std::size_t bytes) {
+  const std::size_t size = text_.size() + bytes;
+  LIFECAST_TRY(budget_.check_size(size));
+  if (!hold_) {
+    hold_ = std::make_shared<Hold>();
+    hold_->used = budget_.used_;
+  }
+  hold_->bytes += bytes;
+  const std::size_t limit =
+      size > InputBudget::small_message ? budget_.max_total_ / 4 * 3 : budget_.max_total_;
+  if ((*hold_->used += bytes) <= limit) return {};
+  return fail(Code::busy, "the server holds its limit of {} bytes of input; try again shortly", limit);
+}
+
+std::optional<Input> Intake::take() {
+  Input input{std::exchange(text_, {}), std::exchange(hold_, nullptr)};
+  if (std::exchange(refused_, false)) return std::nullopt;
+  return input;
+}
+
+}  // namespace lifecast

@@ -1,0 +1,60 @@
+#include "server/net/io_thread.hpp"
+
+#include <pthread.h>
+
+#include "server/net/connection.hpp"
+
+namespace lifecast {
+
+IoThread::IoThread(Site& site)
+    : site_(site),
+      lobby_(site.hub, [this](std::function<void()> task) { post(std::move(task)); }),
+      thread_([this] {
+        pthread_setname_np(pthread_self(), "lifecast-io");
+        context_.run();
+      }) {}
+
+IoThread::~IoThread() {
+  stop();
+  thread_.join();
+}
+
+void IoThread::stop() {
+  post([this] { wind_down(); });
+}
+
+bool IoThread::adopt(const std::shared_ptr<Connection>& connection) {
+  if (stopping_) return false;
+  connections_.insert(connection);
+  if (!patrolling_) patrol_later();
+  return true;
+}
+
+void IoThread::release(const std::shared_ptr<Connection>& connection) {
+  connections_.erase(connection);
+  if (stopping_ && connections_.empty()) timer_.cancel();
+}
+
+void IoThread::patrol_later() {
+  patrolling_ = true;
+  timer_.expires_after(std::chrono::seconds(1));
+  timer_.async_wait([this](const boost::system::error_code&) {
+    if (stopping_) return;
+    const auto now = std::chrono::steady_clock::now();
+    for (const auto& connection : connections_) connection->patrol(now);
+    patrolling_ = false;
+    if (!connections_.empty()) patrol_later();
+  });
+}
+
+void IoThread::wind_down() {
+  if (std::exchange(stopping_, true)) return;
+  work_.reset();
+  for (const auto& connection : connections_) connection->say_goodbye();
+  timer_.expires_after(std::chrono::milliseconds(connections_.empty() ? 0 : 500));
+  timer_.async_wait([this](const boost::system::error_code&) {
+    for (const auto& connection : connections_) connection->drop();
+  });
+}
+
+}  // namespace lifecast

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "server/net/http.hpp"
+#include "server/net/site.hpp"
+
+namespace lifecast {
+
+/// Called exactly once, on any thread.
+using Responder = std::function<void(HttpResponse)>;
+
+/// Answers any request but a WebSocket's upgrade. `lobby` is that of the calling thread.
+void route(Site& site, Lobby& lobby, const Caller& caller, const HttpRequest& request, Input body,
+           Responder respond);
+
+/// Whether it asks for liveness or readiness.
+bool is_probe(const HttpRequest& request);
+
+}  // namespace lifecast

@@ -1,0 +1,58 @@
+#include "server/net/seats.hpp"
+
+#include <algorithm>
+
+namespace lifecast {
+
+SeatLimits SeatLimits::within(std::size_t open_files, std::size_t total, std::size_t per_address) {
+  const std::size_t standing = std::min<std::size_t>(256, open_files / 8);
+  const std::size_t others = std::min<std::size_t>(128, open_files / 2);
+  return {std::min(total, open_files - standing - others), per_address, standing};
+}
+
+std::unique_ptr<Seat> Seats::take(std::string address) {
+  const std::scoped_lock lock(mutex_);
+  Status admission = seated_ < limits_.total
+                         ? enter(address)
+                         : fail(Code::busy, "the server has its limit of {} connections", limits_.total);
+  if (!admission && standing_ == limits_.standing) return nullptr;
+  ++(admission ? seated_ : standing_);
+  return std::make_unique<Seat>(*this, std::move(address), std::move(admission));
+}
+
+std::size_t Seats::taken() const {
+  const std::scoped_lock lock(mutex_);
+  return seated_;
+}
+
+Status Seats::enter(const std::string& address) {
+  if (address.empty()) return {};
+  std::size_t& count = by_address_[address];
+  if (count >= limits_.per_address) {
+    return fail(Code::rate_limited, "{} has its limit of {} connections", address, limits_.per_address);
+  }
+  ++count;
+  return {};
+}
+
+void Seats::leave(const std::string& address) {
+  const auto found = by_address_.find(address);
+  if (found != by_address_.end() && --found->second == 0) by_address_.erase(found);
+}
+
+Seat::~Seat() {
+  const std::scoped_lock lock(seats_.mutex_);
+  --(admission_ ? seats_.seated_ : seats_.standing_);
+  if (admission_) seats_.leave(address_);
+}
+
+Status Seat::reassign(std::string address) {
+  if (!admission_ || address == address_) return admission_;
+  const std::scoped_lock lock(seats_.mutex_);
+  LIFECAST_TRY(seats_.enter(address));
+  seats_.leave(address_);
+  address_ = std::move(address);
+  return {};
+}
+
+}  // namespace lifecast

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "common/base/result.hpp"
+
+namespace lifecast {
+
+struct SeatLimits {
+  std::size_t total = 0;
+  std::size_t per_address = 0;
+  /// Connections past a limit that may be open at once, only to be told so.
+  std::size_t standing = 0;
+
+  /// Shrinks to fit the open-file limit, with some files left for the store and the library.
+  static SeatLimits within(std::size_t open_files, std::size_t total, std::size_t per_address);
+};
+
+class Seat;
+
+/// Counts connections, in all and by address. Any thread may call.
+class Seats {
+ public:
+  explicit Seats(SeatLimits limits) : limits_(limits) {}
+
+  /// An empty address is a proxy's, which has no limit of its own. Null if there is not even standing room.
+  std::unique_ptr<Seat> take(std::string address);
+
+  [[nodiscard]] std::size_t taken() const;
+  [[nodiscard]] const SeatLimits& limits() const { return limits_; }
+
+ private:
+  friend class Seat;
+  Status enter(const std::string& address);
+  void leave(const std::string& address);
+
+  const SeatLimits limits_;
+  mutable std::mutex mutex_;
+  std::size_t seated_ = 0;
+  std::size_t standing_ = 0;
+  std::unordered_map<std::string, std::size_t> by_address_;
+};
+
+/// One connection's place in the counts, until it is destroyed.
+class Seat {
+ public:
+  Seat(Seats& seats, std::string address, Status admission)
+      : seats_(seats), address_(std::move(address)), admission_(std::move(admission)) {}
+  Seat(const Seat&) = delete;
+  Seat& operator=(const Seat&) = delete;
+  ~Seat();
+
+  /// An error if the connection is past a limit: it must be refused and closed.
+  [[nodiscard]] const Status& admission() const { return admission_; }
+
+  /// Counts the connection under another address, once a proxy has named its client.
+  Status reassign(std::string address);
+
+ private:
+  Seats& seats_;
+  std::string address_;
+  Status admission_;
+};
+
+}  // namespace lifecast
