@@ -92,14 +92,19 @@ class CensusTaker {
   }
 
  private:
-  /// A cell of each cluster that is not periodic alone.
+  /// A cell of each cluster that is not periodic alone. Clusters too large to identify are set aside.
   std::vector<Point> find_pieces() {
     std::vector<Point> pieces;
     ClusterSource source(cells_, shape_);
     cells_.for_each_cell([&](Point cell, State) {
       if (source.is_exhausted() || identifier_.is_exhausted()) return;
       const Figure cluster = source.take(cell);
-      if (!cluster.empty() && identifier_.objects_in(cluster).empty()) pieces.push_back(cell);
+      if (cluster.empty()) return;
+      if (!Identifier::can_take(cluster)) {
+        source_.take(cell);
+      } else if (identifier_.objects_in(cluster).empty()) {
+        pieces.push_back(cell);
+      }
     });
     return pieces;
   }
@@ -109,6 +114,7 @@ class CensusTaker {
     for (const int gap : widening_gaps) {
       source_.widen(cluster, gap * reach_of(shape_.rule));
       if (count(cluster)) return;
+      if (!Identifier::can_take(cluster)) break;
     }
     source_.put_back(cluster);
   }
@@ -121,7 +127,7 @@ class CensusTaker {
   }
 
   bool count(const Figure& cluster) {
-    if (cluster.empty() || source_.is_exhausted() || meets_itself(cluster)) return false;
+    if (!Identifier::can_take(cluster) || source_.is_exhausted() || meets_itself(cluster)) return false;
     const std::vector<KnownObject>& objects = identifier_.objects_in(cluster);
     if (objects.empty()) return false;
     for (const KnownObject& object : objects) {

@@ -14,6 +14,8 @@ constexpr int max_ship_displacement = 100;
 constexpr std::int64_t max_ship_population = 1 << 20;
 /// A multiple of the periods of all the common objects.
 constexpr int common_period = 120;
+/// Only gliders on their laps make longer periods likely, and those keep the population calm.
+constexpr int max_restless_generations = 1 << 16;
 constexpr Work work_of_a_lookup = 10;
 
 /// Recognises the cells of the start in another place.
@@ -120,6 +122,7 @@ Cycle find_cycle(Specimen& specimen, Work budget) {
       cycle.later_period = generation - later_generation;
       break;
     }
+    if (generation == max_restless_generations && !cycle.is_calm) break;
     if (generation >= 2 * later_generation) {
       later = Landmark(board);
       later_generation = generation;

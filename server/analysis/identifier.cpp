@@ -10,6 +10,8 @@
 namespace lifecast {
 namespace {
 
+constexpr int max_object_side = 200;
+constexpr int max_object_period = 256;
 /// Bounds the sets of islands that are tried as one part of a figure.
 constexpr std::size_t max_islands = 32;
 constexpr std::size_t max_trials = 400;
@@ -54,19 +56,19 @@ std::vector<std::uint64_t> small_subsets(std::size_t count) {
   return subsets;
 }
 
-bool is_small(const Figure& figure) {
+}  // namespace
+
+bool Identifier::can_take(const Figure& figure) {
   if (figure.empty()) return false;
   const Rect box = box_of(figure);
-  return std::max(box.width, box.height) <= Identifier::max_side;
+  return std::max(box.width, box.height) <= max_object_side;
 }
-
-}  // namespace
 
 const std::vector<KnownObject>& Identifier::objects_in(const Figure& cells) {
   Figure figure = normalised(cells);
   if (const auto found = known_.find(figure); found != known_.end()) return found->second;
   std::vector<KnownObject> objects;
-  if (is_small(figure) && !is_exhausted()) {
+  if (can_take(figure) && !is_exhausted()) {
     objects = split(figure);
     if (objects.empty()) {
       if (std::optional<KnownObject> whole = as_one_object(figure)) objects.push_back(std::move(*whole));
@@ -103,14 +105,15 @@ std::vector<KnownObject> Identifier::split_off(const Figure& part, const Figure&
   if (others.empty()) return {};
   objects.insert(objects.end(), others.begin(), others.end());
   int period = 1;
-  for (const KnownObject& object : objects) period = std::min(std::lcm(period, object.period), max_period);
+  for (const KnownObject& object : objects)
+    period = std::min(std::lcm(period, object.period), max_object_period);
   if (period > first_look && !are_independent(part, rest, period)) return {};
   return objects;
 }
 
 std::optional<KnownObject> Identifier::as_one_object(const Figure& figure) {
   std::vector<Figure> phases{figure};
-  while (std::ssize(phases) <= max_period) {
+  while (std::ssize(phases) <= max_object_period) {
     Figure phase = next(phases.back());
     if (phase.size() == figure.size() && normalised(phase) == figure) {
       const bool moves = phase != figure;
@@ -133,7 +136,7 @@ bool Identifier::are_independent(Figure first, Figure second, int generations) {
 }
 
 Figure Identifier::next(const Figure& figure) {
-  if (!is_small(figure) || is_exhausted()) return {};
+  if (!can_take(figure) || is_exhausted()) return {};
   const Rect box = box_of(figure);
   const int margin = reach_of(rule_);
   const int side = static_cast<int>(std::bit_ceil(std::max(box.width, box.height) + 2U * margin));

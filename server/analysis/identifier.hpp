@@ -21,8 +21,8 @@ struct KnownObject {
 /// The rule must keep empty space empty.
 class Identifier {
  public:
-  static constexpr int max_side = 200;
-  static constexpr int max_period = 256;
+  /// Whether a figure has cells, and is small enough to be identified.
+  static bool can_take(const Figure& figure);
 
   Identifier(Rule rule, Work budget) : rule_(std::move(rule)), left_(budget) {}
 

@@ -67,7 +67,7 @@ struct SettleWatch::Samples {
     // The cap keeps the product in range, and is far more than one call should spend.
     const Work steps = std::min(generation - last_generation, 8 * second_of_work / step_work(shape) + 1);
     const Work earned = credit_for_a_call + steps * step_work(shape) / steps_for_a_step_of_credit;
-    credit = std::min(credit, max_saved_credit) + earned;
+    credit = std::min(credit, max_saved_credit + scan_work(shape)) + earned;
     last_generation = generation;
 
     if (multiple == 0 && is_sample_due(shape)) sample(board);

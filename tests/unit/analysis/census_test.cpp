@@ -39,7 +39,7 @@ TEST(Census, NamesCommonObjectsInEveryPhase) {
       {".oo/o..o/o..o/.oo", "pond"},
       {".oo/o..o/.o..o/..oo", "mango"},
       {".o/o.o/.o.o/..o.o/...o", "long barge"},
-      {"oo/o.o.o/...oo", "long ship"},
+      {"oo/o.o/.o.o/..oo", "long ship"},
       {"oo/o..oo/.oo.o", "shillelagh"},
       {".o/o.o/.o.o/...o/...oo", "tub with tail"},
       {"...oo/....o/...o/o.o/oo", "canoe"},

@@ -89,6 +89,8 @@ TEST(SettleWatch, StartsOverAfterARewind) {
 TEST(SettleWatch, FindsThePeriodOfABoardTooLargeToCopy) {
   EXPECT_EQ(watch_until(board_with(pulsar, {9000, 8000}), 3000, [] { return 30; }).period, 3);
 
+  EXPECT_EQ(watch_until(board_with(pulsar, {65536, 65536}), 3000, [] { return 1; }).period, 3);
+
   Board crowded = empty_board({9000, 8000});
   for (int place = 0; place < 7990; place += 10) draw(crowded, blinker, {place, place});
   EXPECT_EQ(watch_until(std::move(crowded), 3000, [] { return 1; }).period, 2);
