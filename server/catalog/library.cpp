@@ -103,8 +103,11 @@ Shelf file_shelf(const std::vector<PatternFile>& files, const Shelf& built_in) {
 }  // namespace
 
 std::string library_key(std::string_view name) {
-  std::string key = lower_case(name);
-  std::erase_if(key, [](char letter) { return !is_name_letter(letter); });
+  std::string key;
+  for (const char letter : lower_case(name)) {
+    if (is_name_letter(letter)) key += letter;
+    if (letter == '&') key += "and";
+  }
   return key;
 }
 

@@ -19,7 +19,7 @@ struct RleHead {
 };
 
 Status read_extension(RleHead& head, std::string_view line, const Source& source) {
-  while (!line.empty()) {
+  for (skip(line); !line.empty(); skip(line)) {
     const bool is_position = take_prefix(line, "pos");
     if (!is_position && !take_prefix(line, "gen")) {
       take_word(line);
@@ -32,7 +32,6 @@ Status read_extension(RleHead& head, std::string_view line, const Source& source
       if (!x || !y) return source.stray(line.data(), "a position, as in Pos=-3,4");
       head.position = far_point(*x, *y);
     }
-    skip(line);
   }
   return {};
 }

@@ -20,7 +20,7 @@ constexpr bool is_two_state_symbol(char letter) {
 bool is_rle_symbol(std::string_view word, std::size_t index) {
   const char letter = word[index];
   if (is_two_state_symbol(letter) || is_state_letter(letter) || is_one_of(letter, ".xyz")) return true;
-  return letter >= 'p' && letter <= 'y' && index + 1 < word.size() && is_state_letter(word[index + 1]);
+  return letter >= 'p' && letter <= 'y' && (index + 1 == word.size() || is_state_letter(word[index + 1]));
 }
 
 std::size_t count_rle_symbols(std::string_view word) {
@@ -56,7 +56,11 @@ struct CellFinder {
   const char* next(std::string_view word) {
     if (two_state_start == nullptr) two_state_start = word.data();
     if (any_start == nullptr) any_start = word.data();
-    if (looks_like_rle(word)) return has_state_letter(word) ? any_start : two_state_start;
+    if (looks_like_rle(word)) {
+      const bool is_lettered =
+          has_state_letter({any_start, end_of(word)}) && word.find_first_of("bo") == std::string_view::npos;
+      return is_lettered ? any_start : two_state_start;
+    }
     if (word == "!" && two_state_start != word.data()) return two_state_start;
     if (!std::ranges::all_of(word, is_two_state_symbol)) two_state_start = nullptr;
     if (count_rle_symbols(word) < word.size()) any_start = nullptr;
