@@ -6,7 +6,9 @@ x-node: &node
     context: ..
     dockerfile: docker/Dockerfile
   environment:
-    - LIFECAST_ADMIN_KEY # Passed on if it is set.
+    # Passed on if they are set.
+    - LIFECAST_ADMIN_KEY
+    - LIFECAST_ALLOW_HOST
   command: [--nats, "nats://nats:4222", --trusted-proxy, 172.29.80.2]
   depends_on:
     nats: { condition: service_healthy }

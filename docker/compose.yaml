@@ -12,7 +12,9 @@ services:
       - "8080:8080"
       - "127.0.0.1:8081:8081" # The command socket is for scripts on this machine.
     environment:
-      - LIFECAST_ADMIN_KEY # Passed on if it is set.
+      # Passed on if they are set.
+      - LIFECAST_ADMIN_KEY
+      - LIFECAST_ALLOW_HOST
     volumes:
       - data:/data
     read_only: true
