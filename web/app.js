@@ -1,0 +1,76 @@
+import { Notices } from './base/notices.js';
+import { Signal, derived, effect, watch } from './base/signal.js';
+import { Editor } from './edit/editor.js';
+import { Ghost } from './edit/ghost.js';
+import { Presence } from './edit/presence.js';
+import { Selection } from './edit/selection.js';
+import { Sketch } from './edit/sketch.js';
+import { readAddress, socketUrl } from './net/address.js';
+import { Crowd } from './net/crowd.js';
+import { Series } from './net/series.js';
+import { Session } from './net/session.js';
+import { Stream } from './net/stream.js';
+import { chooseViewport } from './net/viewport.js';
+import { Camera } from './view/camera.js';
+import { makePalette } from './view/palette.js';
+import { Settings } from './view/settings.js';
+
+/** Cells along a block's side, when the user asks for density. */
+const DENSITY_ZOOM = 4;
+
+/** The page's state, with no elements in it. */
+export class App {
+  notices = new Notices();
+  settings = new Settings();
+  camera = new Camera();
+  series = new Series();
+  session = new Session(socketUrl(location.href), readAddress(), this.notices);
+  stream = new Stream(this.session, this.notices);
+  crowd = new Crowd(this.session);
+  sketch = new Sketch(this.session, this.stream, this.notices);
+  selection = new Selection(this.session, this.stream);
+  ghost = new Ghost(this.session);
+  /** @type {Editor} */
+  editor = new Editor(this);
+  /** @type {Presence} */
+  presence = new Presence(this);
+  palette = new Signal(makePalette(this.session.room.get(), 'standard', true));
+  /** The name of the open panel, or ''. */
+  panel = new Signal('');
+  showsTimeline = new Signal(false);
+  /** The RLE last copied, for browsers that will not give the clipboard back. */
+  copied = new Signal('');
+  /** Counts the patterns that we have saved or deleted. */
+  libraryEdits = new Signal(0);
+
+  constructor() {
+    const { session, settings, camera, stream } = this;
+    const colours = derived(() => {
+      const { states, teams, colours } = session.room.get();
+      return { states, teams, colours };
+    });
+    effect(() => this.palette.set(makePalette(colours(), settings.palette.get(), settings.isDark())));
+    watch(derived(() => {
+      const { width, height, wraps, grid } = session.room.get();
+      return { width, height, wraps, hexagonal: grid === 'hexagonal' };
+    }), (board) => camera.setBoard(board));
+    watch(derived(() => this.#watchSettings()), (aim) => stream.aim(aim));
+    watch(() => stream.picture.get(), (picture) => picture && this.series.record(picture.header));
+  }
+
+  generation() {
+    return this.stream.picture.get()?.header.generation ?? 0;
+  }
+
+  /** Asks only for what is on show, since ages and statistics cost the server work. */
+  #watchSettings() {
+    const { camera } = this;
+    camera.moved.get();
+    const colourBy = this.session.buildingSide() ? 'state' : this.settings.colourBy.get();
+    return {
+      ...chooseViewport(camera.board, camera.visible(), camera.scale, colourBy === 'density' ? DENSITY_ZOOM : 1),
+      layer: colourBy === 'density' ? 'state' : colourBy,
+      stats: this.panel.get() === 'stats',
+    };
+  }
+}

@@ -1,0 +1,31 @@
+import { App } from './app.js';
+import { effect } from './base/signal.js';
+import { makeDrawer } from './panels/drawer.js';
+import { makeHeader } from './ui/header.js';
+import { listenToKeys } from './ui/keys.js';
+import { announceEvents } from './ui/messages.js';
+import { makeStage } from './ui/stage.js';
+import { listenForPatterns } from './ui/transfer.js';
+
+/** Exported for tests and the console: `(await import('./main.js')).app`. */
+export const app = new App();
+
+app.camera.glides = !matchMedia('(prefers-reduced-motion: reduce)').matches;
+// On a touch screen, a first swipe should not scribble on everyone's board.
+if (matchMedia('(pointer: coarse)').matches) app.editor.choose('pan');
+effect(() => (document.documentElement.dataset.theme = app.settings.isDark() ? 'dark' : 'light'));
+document.title = `${app.session.name} · Lifecast`;
+
+const stage = makeStage(app);
+if (app.session.embedded) {
+  document.body.classList.add('embedded');
+  document.body.append(stage.element);
+} else {
+  document.body.append(makeHeader(app), stage.element, makeDrawer(app, stage.scene));
+  listenToKeys(app, stage.caret);
+  listenForPatterns(app);
+  announceEvents(app);
+}
+// A host link pasted over the same room's address does not load the page anew.
+addEventListener('hashchange', () => location.hash.includes('key=') && location.reload());
+app.session.connection.open();

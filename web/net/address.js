@@ -1,0 +1,48 @@
+// The page's URLs. All derive from its own address, so a proxy may serve it under any prefix.
+
+import { recall, remember } from '../base/storage.js';
+
+/** @param {string} page */
+export function socketUrl(page) {
+  return new URL('ws', page).href.replace(/^http/, 'ws');
+}
+
+/**
+ * @param {string} page
+ * @param {string} room
+ * @param {{key?: string, embed?: boolean}} options
+ */
+export function roomUrl(page, room, { key, embed } = {}) {
+  const url = new URL(page);
+  url.search = String(new URLSearchParams(embed ? { room, embed: '1' } : { room }));
+  // In the fragment, a key reaches no proxy's log.
+  url.hash = key ? String(new URLSearchParams({ key })) : '';
+  return url.href;
+}
+
+/**
+ * Reads the address bar. A host key in it moves to storage, so that a copied address does not give it away.
+ * @returns {{room: string, embed: boolean, keys: string[]}} `keys` are those to try, best first
+ */
+export function readAddress() {
+  const query = new URLSearchParams(location.search);
+  const room = query.get('room') || 'main';
+  const embed = query.get('embed') === '1';
+  const linked = new URLSearchParams(location.hash.slice(1)).get('key') ?? '';
+  if (linked) history.replaceState(null, '', location.pathname + location.search);
+  const stored = recall(`key.${room}`, '');
+  if (linked && !stored) remember(`key.${room}`, linked);
+  return { room, embed, keys: embed ? [] : [...new Set([linked, stored])].filter(Boolean) };
+}
+
+/**
+ * Goes to a room, as its host if there is a key.
+ * @param {string} room
+ * @param {string} [key]
+ */
+export function visitRoom(room, key) {
+  const stored = key && remember(`key.${room}`, key);
+  const url = roomUrl(location.href, room, stored ? {} : { key });
+  if (url === location.href) location.reload();
+  else location.assign(url);
+}

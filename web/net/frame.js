@@ -1,0 +1,118 @@
+// Reads the parts of a binary frame; docs/protocol.md has the layout.
+
+/** @import {Area, Size} from '../base/geometry.js' */
+
+/**
+ * @typedef {object} Header
+ * @property {number} revision
+ * @property {number} epoch
+ * @property {number} generation
+ * @property {number} population
+ * @property {Size} board
+ * @property {Area & {zoom: number}} view
+ * @property {'state' | 'density' | 'age' | 'activity'} layer
+ * @property {number} planes
+ * @property {number} stepMicros
+ * @property {number} encodeMicros
+ * @property {number | null} births
+ * @property {number | null} deaths
+ * @property {number[]} scores
+ */
+
+const LAYERS = /** @type {const} */ (['state', 'density', 'age', 'activity']);
+const DEFLATED = 1;
+const HAS_STATISTICS = 2;
+
+/** @param {string} cause */
+export const damaged = (cause) => new Error(`A frame is damaged: ${cause}.`);
+
+/**
+ * @param {Uint8Array} bytes
+ * @returns {{header: Header, base: number, deflated: boolean, bodyLength: number, body: Uint8Array}}
+ */
+export function parseFrame(bytes) {
+  const [base, flags, layer, planes] = bytes;
+  if (!(base <= 2 && layer < LAYERS.length && planes >= 1 && planes <= 8)) throw damaged('its first bytes are wrong');
+  let at = 4;
+  // Multiplies, since shifts stop at 32 bits.
+  const number = () => {
+    for (let value = 0, weight = 1; at < bytes.length; weight *= 128) {
+      const byte = bytes[at++];
+      value += (byte & 127) * weight;
+      if (byte < 128) return value;
+    }
+    throw damaged('its header is cut short');
+  };
+  /** @type {Header} */
+  const header = {
+    revision: number(),
+    epoch: number(),
+    generation: number(),
+    population: number(),
+    board: { width: number(), height: number() },
+    view: { x: number(), y: number(), width: number(), height: number(), zoom: number() },
+    layer: LAYERS[layer],
+    planes,
+    stepMicros: number(),
+    encodeMicros: number(),
+    births: flags & HAS_STATISTICS ? number() : null,
+    deaths: flags & HAS_STATISTICS ? number() : null,
+    scores: [],
+  };
+  for (let count = number(); count > 0; count--) header.scores.push(number());
+  return { header, base, deflated: (flags & DEFLATED) !== 0, bodyLength: number(), body: bytes.subarray(at) };
+}
+
+/**
+ * @param {Uint8Array} body
+ * @param {number} length what it should inflate to
+ */
+export async function inflate(body, length) {
+  const stream = new DecompressionStream('deflate-raw');
+  const writer = stream.writable.getWriter();
+  // Any failure also comes out of the reader.
+  Promise.all([writer.write(body), writer.close()]).catch(() => {});
+  const reader = stream.readable.getReader();
+  const bytes = new Uint8Array(length);
+  let filled = 0;
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    if (filled + part.value.length > length) throw damaged('its body is too long');
+    bytes.set(part.value, filled);
+    filled += part.value.length;
+  }
+  return bytes.subarray(0, filled);
+}
+
+/**
+ * XORs a body into a picture's bits.
+ * @param {Uint8Array} bits rows of `stride` bytes, eight rows to a band of tiles
+ * @param {number} stride
+ * @param {Uint8Array} body
+ */
+export function applyTiles(bits, stride, body) {
+  if (body.length === 0) return;
+  const tiles = bits.length / 8;
+  const marksLength = Math.ceil(tiles / 8);
+  let nextMask = marksLength;
+  let nextRow = marksLength;
+  for (let at = 0; at < marksLength; at++) {
+    for (let marks = body[at]; marks; marks &= marks - 1) nextRow++;
+  }
+  for (let at = 0; at < marksLength; at++) {
+    for (let marks = body[at]; marks; marks &= marks - 1) {
+      const tile = at * 8 + lowestBit(marks);
+      if (tile >= tiles) throw damaged('it marks a tile outside the picture');
+      const column = tile % stride;
+      const corner = (tile - column) * 8 + column;
+      for (let rows = body[nextMask++]; rows; rows &= rows - 1) {
+        bits[corner + lowestBit(rows) * stride] ^= body[nextRow++];
+      }
+    }
+  }
+  if (nextRow !== body.length) throw damaged('its tiles do not match its length');
+}
+
+/** @param {number} value */
+function lowestBit(value) {
+  return 31 - Math.clz32(value & -value);
+}

@@ -1,0 +1,235 @@
+import { Signal, watch } from '../base/signal.js';
+import { recall, remember } from '../base/storage.js';
+import { throttled } from '../base/timing.js';
+import { Connection, Refusal } from './connection.js';
+
+/** @import {Notices} from '../base/notices.js' */
+/** @import {Me, Message, Role, Room} from './types.js' */
+
+const ROLES = ['watch', 'draw', 'all', 'host'];
+
+/** Stands in until the server has described the room. @type {Room} */
+const UNKNOWN_ROOM = {
+  room: '', width: 180, height: 150, rule: '', surface: 'torus', running: false, rate: 10, wraps: true,
+  states: 2, colours: [], state_names: [], live_state: 1, teams: 0, grid: 'square',
+  guests: 'all', unlisted: false, screensaver: false, budget: null, settled: null, stepping: null,
+  history: { first: 0, last: null, undo: false, redo: false }, duel: null,
+};
+
+/** One person's stay in one room, across any number of connections. */
+export class Session {
+  status = new Signal(/** @type {'connecting' | 'live' | 'reconnecting' | 'shut'} */ ('connecting'));
+  /** Why the room is shut to us. */
+  shutBy = new Signal({ reason: '', message: '' });
+  /** Set while a cluster node has lost the room's owner. */
+  linkTrouble = new Signal('');
+  room = new Signal(UNKNOWN_ROOM);
+  me = new Signal(/** @type {Me} */ ({ person: '', role: 'watch' }));
+  identity = new Signal({ name: recall('name', ''), colour: recall('colour', '') });
+  /** The host key that the room accepted. */
+  key = '';
+
+  #token = recall('token', '');
+  #keys;
+  #notices;
+  /** @type {Map<string, ((event: any) => void)[]>} */
+  #listeners = new Map();
+
+  /**
+   * @param {string} url
+   * @param {{room: string, embed: boolean, keys: string[]}} address
+   * @param {Notices} notices
+   */
+  constructor(url, { room, embed, keys }, notices) {
+    this.name = room;
+    this.embedded = embed;
+    this.#keys = keys;
+    this.#notices = notices;
+    this.connection = new Connection(url, {
+      opened: () => this.#enter(),
+      lost: () => this.status.get() === 'shut' || this.status.set('reconnecting'),
+      event: (event) => this.#emit(event.event, event),
+      frame: (bytes) => this.#emit('frame', bytes),
+    });
+    this.on('room', (event) => this.room.set(event));
+    this.on('me', (event) => {
+      this.me.set({ ...event, role: this.me.get().role });
+      if (!this.room.get().duel) this.refreshMe();
+    });
+    this.on('missed', () => this.refreshMe());
+    this.on('link', ({ live, message }) => this.linkTrouble.set(live ? '' : message));
+    this.on('closed', ({ reason, message }) =>
+      reason === 'unavailable' ? this.connection.restart() : this.#shut(reason, message));
+    watch(() => {
+      const { guests, budget, teams, duel } = this.room.get();
+      return JSON.stringify([guests, budget, teams, duel?.phase, duel?.sides.map((side) => side.players)]);
+    }, () => this.refreshMe());
+    // No event tells of a budget's refill.
+    setInterval(() => {
+      if ((this.me.get().cells_left ?? Infinity) < (this.room.get().budget?.cells ?? 0)) this.refreshMe();
+    }, 1000);
+  }
+
+  /**
+   * Listens to an event of the protocol, or to `frame` for binary frames.
+   * @param {string} name
+   * @param {(event: any) => void} listener
+   */
+  on(name, listener) {
+    this.#listeners.set(name, [...(this.#listeners.get(name) ?? []), listener]);
+  }
+
+  /**
+   * Runs a command for the user, who is told of a refusal or a warning.
+   * @param {string} command
+   * @param {object} [fields]
+   * @returns {Promise<Message | null>} null if it was refused
+   */
+  async run(command, fields) {
+    try {
+      const reply = await this.connection.ask(command, fields);
+      for (const warning of reply.warnings ?? []) this.#notices.tell(warning, 'warning');
+      if ('cells_left' in reply) this.me.set({ ...this.me.get(), cells_left: reply.cells_left });
+      return reply;
+    } catch (error) {
+      this.#notices.tell(/** @type {Refusal} */ (error).message, 'error');
+      return null;
+    }
+  }
+
+  /**
+   * Runs a command that the user did not ask for, and whose failure needs no message.
+   * @param {string} command
+   * @param {object} [fields]
+   */
+  async query(command, fields) {
+    return this.status.get() === 'live' ? this.connection.ask(command, fields).catch(() => null) : null;
+  }
+
+  /** @param {Role} role */
+  may(role) {
+    return !this.embedded && this.status.get() !== 'shut' && ROLES.indexOf(this.me.get().role) >= ROLES.indexOf(role);
+  }
+
+  /** Whether we may run and reshape the board: nobody may while a duel is on. */
+  mayControl() {
+    const { duel } = this.room.get();
+    return this.may('all') && (!duel || duel.phase === 'finished');
+  }
+
+  /** Our side of a duel, while we may still build on it. */
+  buildingSide() {
+    const { duel } = this.room.get();
+    const side = duel?.sides[(this.me.get().side ?? 0) - 1];
+    return side && !side.ready && duel.phase === 'building' ? side : null;
+  }
+
+  mayDraw() {
+    const { duel } = this.room.get();
+    return this.may('draw') && (!duel || duel.phase === 'finished' || this.buildingSide() !== null);
+  }
+
+  async loadMe() {
+    const me = await this.query('me');
+    if (me) this.me.set(/** @type {Me} */ (me));
+  }
+
+  refreshMe = throttled(() => 100, () => this.loadMe());
+
+  /** @param {{name?: string, colour?: string}} change */
+  async introduce(change) {
+    const reply = await this.run('hello', { ...this.#helloFields(), ...change });
+    if (reply) this.#adopt(reply);
+  }
+
+  /**
+   * Becomes the host, if the room accepts the key.
+   * @param {string} key
+   */
+  async claim(key) {
+    const reply = await this.run('join', { room: this.name, key });
+    if (reply?.role === 'host') this.#keep(key);
+    else if (reply) this.#notices.tell('That is not the key of this room.', 'error');
+    this.refreshMe();
+  }
+
+  async #enter() {
+    try {
+      if (!this.embedded) await this.#greet();
+      const room = await this.#join();
+      this.me.set(/** @type {Me} */ (await this.connection.ask('me')));
+      this.room.set(/** @type {Room} */ (room));
+      this.linkTrouble.set('');
+      this.status.set('live');
+      this.#emit('joined', room);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (['no_such_room', 'forbidden', 'bad_request'].includes(error.code)) this.#shut(error.code, error.message);
+      else if (error.code !== 'offline') {
+        this.#notices.tell(error.message, 'error');
+        this.connection.restart();
+      }
+    }
+  }
+
+  async #greet() {
+    const hello = this.connection.ask('hello', this.#helloFields());
+    // A stored name that the server refuses must not lock its owner out.
+    this.#adopt(await hello.catch(() => this.connection.ask('hello', { token: this.#token || undefined })));
+  }
+
+  /** Joins with the first key that works, or else as a guest. */
+  async #join() {
+    for (const key of this.#keys) {
+      const reply = await this.connection.ask('join', { room: this.name, key }).catch((error) => {
+        if (error.code !== 'forbidden') throw error;
+        return null;
+      });
+      if (reply?.role !== 'host') continue;
+      this.#keep(key);
+      return reply;
+    }
+    const reply = await this.connection.ask('join', { room: this.name });
+    if (this.#keys.length > 0) {
+      this.#notices.tell('Your host key does not fit this room, so you are a guest.', 'warning');
+      this.#keep('');
+    }
+    return reply;
+  }
+
+  #helloFields() {
+    const { name, colour } = this.identity.get();
+    return { token: this.#token || undefined, name: name || undefined, colour: colour || undefined };
+  }
+
+  /** @param {Message} hello */
+  #adopt({ token, name, colour }) {
+    this.#token = token;
+    this.identity.set({ name, colour });
+    for (const [field, value] of Object.entries({ token, name, colour })) remember(field, value);
+  }
+
+  /** @param {string} key */
+  #keep(key) {
+    this.key = key;
+    this.#keys = key ? [key] : [];
+    remember(`key.${this.name}`, key || null);
+  }
+
+  /**
+   * @param {string} reason
+   * @param {string} message
+   */
+  #shut(reason, message) {
+    this.shutBy.set({ reason, message });
+    this.status.set('shut');
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} event
+   */
+  #emit(name, event) {
+    for (const listener of this.#listeners.get(name) ?? []) listener(event);
+  }
+}

@@ -1,0 +1,95 @@
+import { Signal } from '../base/signal.js';
+import { throttled } from '../base/timing.js';
+import { Replica } from './replica.js';
+
+/** @import {Notices} from '../base/notices.js' */
+/** @import {Picture} from './replica.js' */
+/** @import {Session} from './session.js' */
+
+/** Frames in flight: enough for 60 a second across a round trip of 130 ms. */
+const WINDOW = 8;
+const REAIM_GAP_MS = 100;
+
+/** Keeps a `watch` aimed, and decodes its frames in order. */
+export class Stream {
+  picture = new Signal(/** @type {Picture | null} */ (null));
+  /** Running totals, for the profile. */
+  totals = { frames: 0, bytes: 0, stepMs: 0, encodeMs: 0, decodeMs: 0 };
+
+  #session;
+  #notices;
+  #replica = new Replica();
+  #decoding = Promise.resolve();
+  #unacknowledged = 0;
+  #wanted = {};
+  #asked = '';
+
+  /**
+   * @param {Session} session
+   * @param {Notices} notices
+   */
+  constructor(session, notices) {
+    this.#session = session;
+    this.#notices = notices;
+    session.on('joined', () => {
+      this.#replica = new Replica();
+      this.#unacknowledged = 0;
+      this.#asked = '';
+      this.#watch();
+    });
+    session.on('frame', (bytes) => {
+      const replica = this.#replica;
+      this.#decoding = this.#decoding.then(() => this.#decode(replica, bytes));
+    });
+  }
+
+  /** @param {object} settings arguments of `watch` */
+  aim(settings) {
+    this.#wanted = settings;
+    this.#watch();
+  }
+
+  /** Called after drawing. A hidden tab does not draw, so the server soon stops sending to it. */
+  acknowledge() {
+    if (this.#unacknowledged === 0 || this.#session.status.get() !== 'live') return;
+    this.#session.connection.send({ ack: this.#unacknowledged });
+    this.#unacknowledged = 0;
+  }
+
+  #watch = throttled(() => REAIM_GAP_MS, async () => {
+    const wanted = JSON.stringify(this.#wanted);
+    if (wanted === this.#asked || this.#session.status.get() !== 'live') return;
+    this.#asked = wanted;
+    try {
+      await this.#session.connection.ask('watch', { ...this.#wanted, window: WINDOW, presence: !this.#session.embedded });
+    } catch (error) {
+      // The board may have changed size meanwhile, and then a better aim is already waiting.
+      if (wanted === JSON.stringify(this.#wanted)) this.#fail(error);
+    }
+  });
+
+  /**
+   * @param {Replica} replica that of the connection which the frame came on
+   * @param {Uint8Array} bytes
+   */
+  async #decode(replica, bytes) {
+    const started = performance.now();
+    const picture = await replica.apply(bytes).catch((error) => replica === this.#replica && this.#fail(error));
+    if (!picture || replica !== this.#replica) return;
+    this.totals.frames++;
+    this.totals.bytes += bytes.length;
+    this.totals.stepMs += picture.header.stepMicros / 1000;
+    this.totals.encodeMs += picture.header.encodeMicros / 1000;
+    this.totals.decodeMs += performance.now() - started;
+    this.#unacknowledged++;
+    this.picture.set(picture);
+  }
+
+  /** A new connection starts from a full frame. @param {any} error */
+  #fail(error) {
+    if (error.code === 'offline') return;
+    this.#notices.tell(error.message, 'error');
+    this.#replica = new Replica();
+    this.#session.connection.restart();
+  }
+}

@@ -1,0 +1,94 @@
+// The shapes of the server's messages; see docs/protocol.md.
+
+/** @import {Area, Cell} from '../base/geometry.js' */
+
+/** A reply or an event. @typedef {Record<string, any>} Message */
+/** @typedef {'watch' | 'draw' | 'all' | 'host'} Role */
+
+/**
+ * @typedef {object} Side
+ * @property {{person: string, name: string}[]} players
+ * @property {boolean} bot
+ * @property {boolean} ready
+ * @property {Area} area
+ * @property {number} score
+ */
+
+/**
+ * @typedef {object} Duel
+ * @property {'waiting' | 'building' | 'running' | 'finished'} phase
+ * @property {number} players seats on each side
+ * @property {number} cells
+ * @property {number} generations
+ * @property {number} seconds
+ * @property {number | null} deadline
+ * @property {Side[]} sides
+ * @property {number | null} winner
+ * @property {string | null} reason
+ */
+
+/**
+ * @typedef {object} Room
+ * @property {string} room
+ * @property {number} width
+ * @property {number} height
+ * @property {string} rule
+ * @property {string} surface
+ * @property {boolean} running
+ * @property {number | 'max'} rate
+ * @property {boolean} wraps
+ * @property {number} states
+ * @property {string[]} colours
+ * @property {string[]} state_names
+ * @property {number} live_state
+ * @property {number} teams
+ * @property {'square' | 'hexagonal'} grid
+ * @property {Role} guests
+ * @property {boolean} unlisted
+ * @property {boolean} screensaver
+ * @property {{cells: number, refill: number} | null} budget
+ * @property {number | null} settled
+ * @property {{from: number, to: number} | null} stepping
+ * @property {{first: number, last: number | null, undo: boolean, redo: boolean}} history
+ * @property {Duel | null} duel
+ */
+
+/**
+ * @typedef {object} Me
+ * @property {string} person
+ * @property {Role} role
+ * @property {number | null} [team]
+ * @property {Area | null} [region]
+ * @property {number | null} [cells_left]
+ * @property {number | null} [side]
+ * @property {Cell[] | null} [draft]
+ */
+
+/**
+ * @typedef {object} Person
+ * @property {string} person
+ * @property {string} name
+ * @property {string} colour
+ * @property {boolean} [host]
+ * @property {number} [team]
+ * @property {Area | null} [region]
+ * @property {number} [x]
+ * @property {number} [y]
+ * @property {Cell[]} [cells]
+ * @property {number} [view_x]
+ * @property {number} [view_y]
+ * @property {number} [view_width]
+ */
+
+/**
+ * @typedef {object} FeedItem
+ * @property {'change' | 'action' | 'chat'} kind
+ * @property {string} person
+ * @property {string} name
+ * @property {string} colour
+ * @property {string} text
+ * @property {number} generation
+ * @property {number} time
+ */
+
+export {};

@@ -1,0 +1,46 @@
+import { el } from '../base/dom.js';
+import { Signal } from '../base/signal.js';
+import { visitRoom } from '../net/address.js';
+import { button, field, hint, numberInput, section, toggle, when } from '../ui/controls.js';
+
+/** @import {App} from '../app.js' */
+
+/** @param {App} app */
+export function duelPanel({ session, panel }) {
+  const terms = {
+    players: numberInput(1, 1, 16),
+    cells: numberInput(60, 1, 1000),
+    seconds: numberInput(120, 1, 3600),
+    generations: numberInput(300, 1, 100000),
+  };
+  const here = new Signal(false);
+
+  /** @param {'bot' | 'person'} opponent */
+  const open = async (opponent) => {
+    if (!Object.values(terms).every((input) => input.reportValidity())) return;
+    // A duel wipes its board, so by default it gets a room of its own.
+    const arena = here.get() && session.mayControl() ? {} : await session.run('create', { unlisted: true });
+    if (!arena) return;
+    const place = { room: arena.room, key: arena.host_key };
+    const values = Object.fromEntries(Object.entries(terms).map(([name, input]) => [name, input.valueAsNumber]));
+    if (!(await session.run('duel', { ...place, ...values, opponent }))) return;
+    await session.run('enlist', { ...place, side: 1 });
+    if (arena.room) visitRoom(arena.room, arena.host_key);
+    else panel.set('');
+  };
+
+  return [
+    el('section', {},
+      el('ol', { class: 'steps' },
+        el('li', {}, 'Each side builds on its own half, in secret.'),
+        el('li', {}, 'The board runs. A newborn cell takes the colour of most of its parents.'),
+        el('li', {}, 'The colour with more cells at the end wins.')),
+      button('Play the bot', () => open('bot'), { icon: 'duel', class: 'button primary large' }),
+      button('Challenge a friend', () => open('person'), { icon: 'people', class: 'button large' })),
+    section('Terms',
+      el('div', { class: 'row' }, field('Players a side', terms.players), field('Cells a side', terms.cells)),
+      el('div', { class: 'row' }, field('Seconds to build', terms.seconds), field('Generations', terms.generations)),
+      when(() => session.mayControl(), toggle('Hold it in this room', here)),
+      hint(() => (here.get() ? 'The duel replaces this board, and everyone here can watch or join.' : 'The duel gets a new, unlisted room.'))),
+  ];
+}

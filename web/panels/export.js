@@ -1,0 +1,39 @@
+import { download, fromBase64 } from '../base/files.js';
+import { formatSize } from '../base/text.js';
+import { button, dropdown, field, form, hint, numberInput, row, section } from '../ui/controls.js';
+import { downloadScript } from '../ui/timeline.js';
+import { copyCells, saveCells } from '../ui/transfer.js';
+
+/** @import {App} from '../app.js' */
+
+const FORMATS = { rle: 'RLE', cells: 'Plaintext', life106: 'Life 1.06', mc: 'Macrocell' };
+
+/** @param {App} app */
+export function exportPanel(app) {
+  const { session, selection } = app;
+  const format = dropdown(FORMATS);
+  const frames = numberInput(60, 1, 2000);
+  const rate = numberInput(10, 0.1, 50, 'any');
+
+  /** @type {(command: string, extension: string, fields?: object) => Promise<void>} */
+  const save = async (command, extension, fields) => {
+    const reply = await session.run(command, { ...selection.area.get(), ...fields });
+    if (reply) download(`${session.name}-${reply.generation}.${extension}`, reply.pattern ?? fromBase64(reply.data), reply.media_type);
+  };
+  return [
+    hint(() => {
+      const area = selection.area.get();
+      return area ? `Of the ${formatSize(area)} selection.` : 'Of the whole board. Select an area to export only that.';
+    }),
+    section('Pictures',
+      row(button('Download PNG', () => save('png', 'png'), { icon: 'download' })),
+      form('Make GIF', () => save('gif', 'gif', { count: frames.valueAsNumber, rate: rate.valueAsNumber }),
+        field('Generations', frames), field('Each second', rate))),
+    section('Cells',
+      form('Download', () => save('export', format.value === 'life106' ? 'lif' : format.value, { format: format.value }), field('Format', format)),
+      row(button('Copy RLE', () => copyCells(app), { icon: 'copy' }), button('Save to the library', () => saveCells(app), { icon: 'save' }))),
+    section('History',
+      hint('A script of commands that replays this room on any server.'),
+      row(button('Download script', () => downloadScript(app), { icon: 'download' }))),
+  ];
+}

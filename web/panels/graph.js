@@ -1,0 +1,48 @@
+import { contextOf } from '../base/dom.js';
+import { formatCompact } from '../base/text.js';
+
+/** @import {Sample} from '../net/series.js' */
+
+const MOST_SHOWN = 600;
+const AXIS_HEIGHT = 16;
+
+/**
+ * Draws the latest samples, each count in the colour of the CSS variable of its name.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Sample[]} all
+ */
+export function paintGraph(canvas, all) {
+  const { clientWidth: width, clientHeight: height } = canvas;
+  const samples = all.slice(-MOST_SHOWN);
+  if (width === 0 || samples.length === 0) return;
+  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+  const context = contextOf(canvas);
+  const style = getComputedStyle(canvas);
+  const first = samples[0].generation;
+  const last = Math.max(samples[samples.length - 1].generation, first + 10);
+  const peak = Math.max(...samples.map(({ population, deaths }) => Math.max(population, deaths ?? 0)), 4);
+  const unit = 10 ** Math.floor(Math.log10(peak)) / 2.5;
+  const top = Math.ceil(peak / unit) * unit;
+  /** @param {number} value */
+  const yOf = (value) => AXIS_HEIGHT + (1 - value / top) * (height - 2 * AXIS_HEIGHT);
+
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.fillStyle = style.getPropertyValue('--line');
+  for (const value of [0, top / 2, top]) context.fillRect(0, Math.round(yOf(value)), width, 1);
+
+  Object.assign(context, { lineWidth: 1.5, lineJoin: 'round' });
+  for (const count of /** @type {const} */ (['deaths', 'births', 'population'])) {
+    context.beginPath();
+    for (const { generation, [count]: value } of samples) {
+      if (value !== null) context.lineTo(((generation - first) / (last - first)) * width, yOf(value));
+    }
+    context.strokeStyle = style.getPropertyValue(`--${count}`);
+    context.stroke();
+  }
+
+  Object.assign(context, { font: `11px ${style.fontFamily}`, fillStyle: style.getPropertyValue('--muted') });
+  context.fillText(`generation ${first}`, 0, height - 2);
+  context.textAlign = 'right';
+  context.fillText(String(last), width, height - 2);
+  for (const value of [top / 2, top]) context.fillText(formatCompact(value), width, yOf(value) - 4);
+}

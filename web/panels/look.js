@@ -1,0 +1,66 @@
+import { el } from '../base/dom.js';
+import { field, hint, section, segmented, textInput, toggle, when } from '../ui/controls.js';
+import { LARGEST_SCALE } from '../view/camera.js';
+import { CHOICES } from '../view/settings.js';
+
+/** @import {App} from '../app.js' */
+
+const LEGENDS = {
+  age: ['Newborn', '63 generations or more'],
+  activity: ['Quiet', 'Busy in the last 31 generations'],
+  density: ['Sparse', 'Crowded'],
+};
+
+/** Explains the layer on show, which is not always the one asked for. @param {App} app */
+function makeLegend({ stream, palette, settings }) {
+  const layer = () => stream.picture.get()?.header.layer ?? 'state';
+  /** @param {number} end */
+  const label = (end) => el('span', {}, () => LEGENDS[/** @type {keyof LEGENDS} */ (layer())]?.[end] ?? '');
+  return [
+    when(() => layer() !== 'state',
+      el('div', { class: 'legend', '--ramp': () => palette.get()[layer()].slice(1).join() }, label(0), label(1))),
+    when(() => layer() !== settings.colourBy.get(),
+      hint(() => (layer() === 'density' ? 'This far out, the board shows as density.' : 'Age and activity are for boards of up to 4096×4096 cells.'))),
+  ];
+}
+
+/** @param {App} app */
+function makeSizeSlider({ camera }) {
+  const scale = () => {
+    camera.moved.get();
+    return camera.scale;
+  };
+  /** The slider runs from 0 to 1, evenly in the logarithm of the scale. */
+  const range = () => Math.log(LARGEST_SCALE / camera.smallestScale);
+  const size = () => (scale() >= 1 ? `${Math.round(scale() * 10) / 10} px` : `1/${Math.round(10 / scale()) / 10} px`);
+  /** @type {HTMLInputElement} */
+  const slider = el('input', {
+    type: 'range', min: 0, max: 1, step: 0.01, 'aria-label': 'Cell size', 'aria-valuetext': size,
+    value: () => Math.log(scale() / camera.smallestScale) / range(),
+    oninput: () => camera.zoom((camera.smallestScale * Math.exp(slider.valueAsNumber * range())) / camera.scale, camera.middle, false),
+  });
+  return el('label', { class: 'field' }, el('span', {}, () => `Cell size: ${size()}`), slider);
+}
+
+/** @param {App} app */
+export function lookPanel(app) {
+  const { settings, session } = app;
+  const hexagonal = () => session.room.get().grid === 'hexagonal';
+  /** @type {HTMLInputElement} */
+  const character = textInput({
+    value: () => settings.character.get(),
+    oninput: () => settings.character.set([...character.value.trim()].at(-1) ?? settings.character.get()),
+  });
+  return [
+    section('Colour by', segmented('Colour by', CHOICES.colourBy, settings.colourBy), ...makeLegend(app)),
+    section('Cells',
+      when(() => !hexagonal(),
+        segmented('Shape', CHOICES.shape, settings.shape),
+        when(() => settings.shape.get() === 'text', field('Character', character))),
+      when(hexagonal, hint('This rule is hexagonal, so its cells are hexagons.')),
+      makeSizeSlider(app),
+      toggle('Grid', settings.grid)),
+    section('Palette', segmented('Palette', CHOICES.palette, settings.palette), hint('The last two need no red or green vision.')),
+    section('Theme', segmented('Theme', CHOICES.theme, settings.theme)),
+  ];
+}

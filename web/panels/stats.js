@@ -1,0 +1,84 @@
+import { el } from '../base/dom.js';
+import { download } from '../base/files.js';
+import { Signal, effect } from '../base/signal.js';
+import { formatBytes, formatCount, formatDuration, plural } from '../base/text.js';
+import { throttled } from '../base/timing.js';
+import { showAnalysis } from '../ui/analysis.js';
+import { button, dot, field, form, hint, numberInput, row, section, when } from '../ui/controls.js';
+import { paintGraph } from './graph.js';
+
+/** @import {App} from '../app.js' */
+/** @import {Scene} from '../view/scene.js' */
+
+const PROFILE_MS = 500;
+
+/** @param {App} app */
+function makeGraph({ stream, series, session, palette }) {
+  const canvas = el('canvas', { class: 'graph', role: 'img', 'aria-label': 'Graph of population, births and deaths' });
+  const paint = throttled(() => 80, () => paintGraph(canvas, series.samples));
+  effect(() => palette.get() && stream.picture.get() && paint());
+  /** @type {(count: 'population' | 'births' | 'deaths', label: string) => HTMLElement} */
+  const figure = (count, label) => el('div', {},
+    el('dt', {}, dot(`var(--${count})`), label),
+    el('dd', { 'data-count': count }, () => {
+      const value = stream.picture.get()?.header[count];
+      return value == null ? '–' : formatCount(value);
+    }));
+  return el('section', {},
+    el('dl', { class: 'figures' }, figure('population', 'Population'), figure('births', 'Births'), figure('deaths', 'Deaths')),
+    canvas,
+    row(button('Export CSV', () => download(`${session.name}-population.csv`, series.toCsv(), 'text/csv'), { icon: 'download' })));
+}
+
+/** @param {App} app */
+function makeRun({ session }) {
+  const count = numberInput(1000, 1, 1e12);
+  return section('Run ahead',
+    form('Run', () => session.run('step', { count: count.valueAsNumber, wait: false }), field('Generations', count)));
+}
+
+/**
+ * @param {App} app
+ * @param {Scene} scene
+ */
+function makeProfile({ stream }, scene) {
+  const totals = () => ({ ...stream.totals, ...scene.totals, time: performance.now() });
+  const profile = new Signal({ step: 0, encode: 0, decode: 0, draw: 0, frames: 0, bytes: 0 });
+  let before = totals();
+  const timer = setInterval(() => {
+    if (!element.isConnected) clearInterval(timer);
+    const now = totals();
+    /** @type {(total: keyof typeof now, per: keyof typeof now) => number} */
+    const mean = (total, per) => (now[total] - before[total]) / (now[per] - before[per] || Infinity);
+    profile.set({
+      step: mean('stepMs', 'frames'), encode: mean('encodeMs', 'frames'), decode: mean('decodeMs', 'frames'),
+      draw: mean('drawMs', 'draws'), frames: mean('frames', 'time') * 1000, bytes: mean('bytes', 'time') * 1000,
+    });
+    before = now;
+  }, PROFILE_MS);
+
+  const parts = /** @type {const} */ (['step', 'encode', 'decode', 'draw']);
+  const whole = () => parts.reduce((sum, part) => sum + profile.get()[part], 0) || 1;
+  const element = section('Where a frame’s time goes',
+    el('dl', { class: 'profile' }, ...parts.map((part) => el('div', { '--share': () => profile.get()[part] / whole() },
+      el('dt', {}, part), el('dd', {}, () => formatDuration(profile.get()[part]))))),
+    hint(() => `${plural(Math.round(profile.get().frames), 'frame')} and ${formatBytes(profile.get().bytes)} a second`));
+  return element;
+}
+
+/**
+ * @param {App} app
+ * @param {Scene} scene
+ */
+export function statsPanel(app, scene) {
+  const { session, selection } = app;
+  const settled = () => session.room.get().settled;
+  return [
+    makeGraph(app),
+    when(() => session.mayControl(), makeRun(app)),
+    section('What is it?',
+      hint(() => (settled() ? `The board has settled, with period ${settled()}.` : 'Find its period and speed, and count its objects.')),
+      row(button(() => `Analyse the ${selection.area.get() ? 'selection' : 'board'}`, () => showAnalysis(app), { icon: 'search' }))),
+    makeProfile(app, scene),
+  ];
+}

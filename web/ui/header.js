@@ -1,0 +1,51 @@
+import { el } from '../base/dom.js';
+import { formatCount, formatSize } from '../base/text.js';
+import { roomUrl } from '../net/address.js';
+import { button, iconButton } from './controls.js';
+import { copyText } from './dialogs.js';
+import { showHelp } from './help.js';
+import { icon } from './icons.js';
+
+/** @import {App} from '../app.js' */
+
+const STATUS = { connecting: 'Connecting', live: 'Live', reconnecting: 'Reconnecting', shut: 'Closed' };
+
+/**
+ * The generation and the population.
+ * @param {App} app
+ */
+export function makeCounters(app) {
+  /** @type {(id: string, label: string, read: () => number) => HTMLElement} */
+  const counter = (id, label, read) => el('div', {}, el('dt', {}, label), el('dd', { id }, () => formatCount(read())));
+  return el('dl', { class: 'counters' },
+    counter('generation', 'Generation', () => app.generation()),
+    counter('population', 'Population', () => app.stream.picture.get()?.header.population ?? 0));
+}
+
+/** @param {App} app */
+export function makeHeader(app) {
+  const { session, crowd, panel, notices } = app;
+  /** @param {string} name */
+  const open = (name) => () => panel.set(panel.get() === name ? '' : name);
+  const status = () => (session.linkTrouble.get() ? 'reconnecting' : session.status.get());
+  const world = () => {
+    const room = session.room.get();
+    return `${room.rule} · ${formatSize(room)} ${room.surface}`;
+  };
+  return el('header', {},
+    el('h1', {}, el('img', { src: 'favicon.svg', alt: '', width: 28, height: 28 }), el('span', {}, 'Lifecast')),
+    el('button', { class: 'button quiet room-name', 'aria-label': `Room ${session.name}`, onclick: open('rooms') },
+      el('span', {}, session.name), icon('down')),
+    makeCounters(app),
+    button(world, open('world'), { class: 'button quiet world', title: 'Rule, size and surface', hidden: () => !session.room.get().rule }),
+    el('span', { class: 'spacer' }),
+    el('span', { id: 'status', role: 'status', 'data-status': status }, el('span', {}, () => STATUS[status()])),
+    button(() => formatCount(crowd.viewers.get()), open('people'), {
+      id: 'viewers', icon: 'people', class: 'button quiet', 'aria-label': () => `${crowd.viewers.get()} here`,
+      'data-unread': () => crowd.unread.get() || null,
+    }),
+    button('Invite', () => copyText(notices, roomUrl(location.href, session.name), 'the link to this room'),
+      { icon: 'link', class: 'button wide-only' }),
+    iconButton('help', 'Help', showHelp, { class: 'button quiet square wide-only' }),
+    iconButton('menu', 'Menu', () => panel.set(panel.get() ? '' : 'look'), { class: 'button quiet square narrow-only' }));
+}

@@ -1,0 +1,126 @@
+// The card above the board in a rule with teams: the live count of each, and a duel's course.
+
+import { el, fill } from '../base/dom.js';
+import { clamp } from '../base/geometry.js';
+import { Signal, derived } from '../base/signal.js';
+import { capitalised, formatCount, plural } from '../base/text.js';
+import { roomUrl } from '../net/address.js';
+import { button, dot } from './controls.js';
+import { confirm, copyText } from './dialogs.js';
+
+/** @import {App} from '../app.js' */
+/** @import {Child} from '../base/dom.js' */
+/** @import {Duel, Side} from '../net/types.js' */
+
+/** @param {Side} side */
+const nameOf = ({ bot, players }) => (bot ? 'Bot' : players.map((player) => player.name).join(', '));
+
+/** @type {(app: App, team: number) => number} */
+const scoreOf = ({ stream }, team) => stream.picture.get()?.header.scores[team - 1] ?? 0;
+
+/** @type {(app: App, teams: number[]) => HTMLElement} */
+function makeShares(app, teams) {
+  return el('div', { class: 'shares' }, ...teams.map((team) =>
+    el('i', { '--colour': () => app.palette.get().state[team], '--share': () => scoreOf(app, team) })));
+}
+
+/** @type {(app: App, count: number) => Child[]} */
+function teamScores(app, count) {
+  const teams = Array.from({ length: count }, (_, index) => index + 1);
+  return [
+    el('div', { class: 'teams' }, ...teams.map((team) =>
+      el('span', {},
+        dot(() => app.palette.get().state[team]),
+        el('span', { class: 'name' }, () => capitalised(app.session.room.get().state_names[team] ?? '')),
+        el('b', { class: 'score' }, () => formatCount(scoreOf(app, team)))))),
+    makeShares(app, teams),
+  ];
+}
+
+/**
+ * @param {Duel} duel
+ * @param {number} ours our side, or 0
+ */
+export function outcomeOf({ winner, sides }, ours) {
+  if (!winner) return 'A draw';
+  if (ours) return winner === ours ? 'You win' : 'You lose';
+  return `${nameOf(sides[winner - 1]) || `Side ${winner}`} wins`;
+}
+
+/** @type {(app: App, duel: Duel, ours: number, clock: Signal<number>) => Child[]} */
+function phaseOf(app, duel, ours, clock) {
+  /** @type {(headline: string | (() => string), detail: string | (() => string)) => Child[]} */
+  const lines = (headline, detail) => [el('b', {}, headline), el('small', { role: duel.phase === 'running' ? null : 'status' }, detail)];
+  if (duel.phase === 'waiting') return lines('Duel', 'Waiting for players');
+  if (duel.phase === 'running') return lines('Fight', () => `${formatCount(app.generation())} of ${formatCount(duel.generations)}`);
+  if (duel.phase === 'finished') return lines(outcomeOf(duel, ours), capitalised(duel.reason ?? ''));
+  return lines(() => {
+    const seconds = clamp(Math.ceil(((duel.deadline ?? 0) - clock.get()) / 1000), 0, duel.seconds);
+    return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+  }, ours ? 'Build on your half' : 'Building in secret');
+}
+
+/** @type {(app: App, duel: Duel, number: number, ours: number) => HTMLElement} */
+function makeSide(app, duel, number, ours) {
+  const side = duel.sides[number - 1];
+  const building = duel.phase === 'waiting' || duel.phase === 'building';
+  const joinable = duel.phase === 'waiting' && !ours && !side.bot && side.players.length < duel.players && app.session.may('draw');
+  const seats = side.bot ? '' : `${side.players.length} of ${plural(duel.players, 'player')}`;
+  const progress = duel.phase === 'waiting' ? seats : side.ready ? 'Ready' : 'Building…';
+  return el('div', { class: 'side' },
+    el('span', {}, dot(() => app.palette.get().state[number]), el('span', { class: 'name' }, nameOf(side) || 'Open seat')),
+    !building && el('b', { class: 'score' }, () => formatCount(scoreOf(app, number))),
+    building && !joinable && el('small', {}, progress),
+    joinable && button(number === 1 ? 'Join left' : 'Join right', () => app.session.run('enlist', { side: number })));
+}
+
+/** @type {(app: App, duel: Duel, ours: number) => Child[]} */
+function duelActions({ session, showsTimeline, notices }, duel, ours) {
+  const finished = duel.phase === 'finished';
+  const replay = async () => {
+    showsTimeline.set(true);
+    if (await session.run('seek', { generation: session.room.get().history.first })) session.run('resume');
+  };
+  const resign = async () => {
+    if (await confirm('Leave the duel?', 'A side with nobody left loses.', 'Leave')) session.run('resign');
+  };
+  const invite = () => copyText(notices, roomUrl(location.href, session.name), 'the link: send it to your opponent');
+  const quiet = { class: 'button quiet' };
+  return [
+    duel.phase === 'waiting' && button('Invite an opponent', invite, { icon: 'link' }),
+    duel.phase === 'building' && ours > 0 && !duel.sides[ours - 1].ready &&
+      button('Ready', () => session.run('ready'), { icon: 'check', class: 'button primary' }),
+    finished && ours > 0 && button('Rematch', () => session.run('rematch'), { class: 'button primary' }),
+    finished && button('Replay', replay, { icon: 'history', hidden: () => !session.may('all') }),
+    !finished && ours > 0 && button('Resign', resign, quiet),
+    button('End duel', () => session.run('truce'), {
+      ...quiet, hidden: () => !session.may(finished || duel.phase === 'waiting' ? 'all' : 'host'),
+    }),
+  ];
+}
+
+/** @param {App} app */
+export function makeScoreboard(app) {
+  const { session } = app;
+  const clock = new Signal(Date.now());
+  setInterval(() => clock.set(Date.now()), 250);
+  // Scores come with the frames. Leaving them out here keeps the buttons still during a fight.
+  const state = derived(() => {
+    const { teams, duel } = session.room.get();
+    return {
+      teams,
+      duel: duel && { ...duel, sides: duel.sides.map((side) => ({ ...side, score: 0 })) },
+      ours: session.me.get().side ?? 0,
+    };
+  });
+  return fill(el('div', { class: 'scoreboard card', role: 'group', 'aria-label': 'Scoreboard' }), () => {
+    const { teams, duel, ours } = state();
+    if (!duel) return teams ? teamScores(app, teams) : [];
+    return [
+      el('div', { class: 'versus', 'data-phase': duel.phase },
+        makeSide(app, duel, 1, ours), el('div', { class: 'phase' }, ...phaseOf(app, duel, ours, clock)), makeSide(app, duel, 2, ours)),
+      (duel.phase === 'running' || duel.phase === 'finished') && makeShares(app, [1, 2]),
+      !session.embedded && el('div', { class: 'row wrapping centred' }, ...duelActions(app, duel, ours)),
+    ];
+  });
+}

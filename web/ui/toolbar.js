@@ -1,0 +1,129 @@
+// The strip above the dock, with what the current tool offers.
+
+import { el, fill } from '../base/dom.js';
+import { derived } from '../base/signal.js';
+import { formatSize, plural } from '../base/text.js';
+import { showAnalysis } from './analysis.js';
+import { button, dot, iconButton, numberInput, when } from './controls.js';
+import { copyCells, pasteByHand, saveCells } from './transfer.js';
+
+/** @import {App} from '../app.js' */
+/** @import {Child} from '../base/dom.js' */
+/** @import {Twist} from '../edit/figure.js' */
+
+const MOST_SWATCHES = 6;
+
+/** @param {string | (() => string)} text */
+const note = (text) => el('span', { class: 'note' }, text);
+
+/** @param {{twist(twist: Twist): unknown}} target */
+const twists = (target) => [
+  iconButton('rotate', 'Rotate', () => target.twist('rotate'), { title: 'Rotate (R)' }),
+  iconButton('horizontal', 'Flip left to right', () => target.twist('horizontal'), { title: 'Flip left to right (X)' }),
+  iconButton('vertical', 'Flip top to bottom', () => target.twist('vertical'), { title: 'Flip top to bottom (Y)' }),
+];
+
+/** @type {(app: App) => Child[]} */
+function ghostTools({ ghost, session }) {
+  return [
+    el('b', { class: 'note' }, () => ghost.title.get()),
+    ...twists(ghost),
+    button('Place', () => ghost.place(), { class: 'button primary', title: 'Or click the board; Shift+click places many' }),
+    button('Load', () => ghost.load(), { title: 'Replace the board with this pattern', hidden: () => !session.mayControl() }),
+    iconButton('close', 'Put it away', () => ghost.release()),
+  ];
+}
+
+/** @type {(app: App) => Child[]} */
+function selectionTools(app) {
+  const { selection, session } = app;
+  return [
+    el('b', { class: 'note' }, () => formatSize(selection.area.get() ?? { width: 0, height: 0 })),
+    iconButton('copy', 'Copy as RLE', () => copyCells(app)),
+    when(() => session.mayControl(),
+      iconButton('cut', 'Cut', () => copyCells(app, true)),
+      iconButton('trash', 'Clear', () => selection.fill(0)),
+      iconButton('reset', 'Randomise', () => selection.fill(0.5)),
+      ...twists(selection)),
+    iconButton('search', 'Analyse', () => showAnalysis(app)),
+    iconButton('save', 'Save to the library', () => saveCells(app)),
+    iconButton('close', 'Deselect', () => selection.area.set(null)),
+  ];
+}
+
+/** @type {(app: App) => Child[]} */
+function emptySelectionTools(app) {
+  return [
+    note('Drag to select an area'),
+    button('Select all', () => app.selection.selectAll(), { class: 'button quiet' }),
+    button('Paste', () => pasteByHand(app), { icon: 'paste', class: 'button quiet', hidden: () => !app.session.mayDraw() }),
+  ];
+}
+
+/** The colours to draw in. In a rule with teams, picking one joins that team. @param {App} app */
+function makeInks({ session, editor, palette }) {
+  const rule = derived(() => {
+    const { states, teams, state_names } = session.room.get();
+    return { states, teams, names: state_names, fixed: session.buildingSide() !== null };
+  });
+  return fill(el('div', { class: 'contents' }), () => {
+    const { states, teams, names, fixed } = rule();
+    /** @param {number} state */
+    const pick = async (state) => {
+      editor.brush.set(teams ? null : state);
+      if (teams && (await session.run('team', { team: state }))) session.refreshMe();
+    };
+    if (fixed || states === 2) return [];
+    if (states > MOST_SWATCHES + 1) {
+      const input = numberInput(() => editor.ink(), 0, states - 1);
+      input.addEventListener('change', () => input.reportValidity() && pick(input.valueAsNumber));
+      return [el('label', { class: 'note' }, 'State ', input)];
+    }
+    return Array.from({ length: states - 1 }, (_, index) => index + 1).map((state) => el('button', {
+      class: 'button quiet square', 'aria-label': `Draw in ${names[state]}`, title: names[state],
+      'aria-pressed': () => editor.ink() === state, onclick: () => pick(state),
+    }, dot(() => palette.get().state[state])));
+  });
+}
+
+/** @type {(app: App) => Child[]} */
+function drawTools(app) {
+  const { editor, sketch, session } = app;
+  const staged = () => sketch.stagedCells().length;
+  return [
+    makeInks(app),
+    button('Erase', () => editor.brush.set(editor.brush.get() === 0 ? null : 0),
+      { icon: 'erase', class: 'button quiet', 'aria-pressed': () => editor.brush.get() === 0 }),
+    when(() => sketch.cellsLeft() !== null, el('b', { class: 'note', id: 'cells-left' }, () => `${plural(sketch.cellsLeft() ?? 0, 'cell')} left`)),
+    button('Stage a figure', () => sketch.staging.set(true), {
+      class: 'button quiet', title: 'Lone cells die on a running board: draw a whole figure first, then commit it',
+      hidden: () => sketch.staging.get() || !session.room.get().running,
+    }),
+    when(() => sketch.staging.get(),
+      note(() => (staged() ? `${plural(staged(), 'cell')} staged` : 'Draw, then commit')),
+      button('Commit', () => sketch.commit(), { class: 'button primary', disabled: () => staged() === 0 }),
+      iconButton('close', 'Stop staging', () => sketch.discard())),
+  ];
+}
+
+/** @param {App} app */
+export function makeToolbar(app) {
+  const { editor, ghost, selection, session } = app;
+  const modes = {
+    ghost: ghostTools,
+    selection: selectionTools,
+    select: emptySelectionTools,
+    draw: drawTools,
+    far: () => [note('Zoom in to draw')],
+    watch: () => [note('The host has set this room to watch only')],
+    pan: () => [],
+  };
+  const mode = derived(() => {
+    const tool = editor.activeTool();
+    if (ghost.figure.get()) return 'ghost';
+    if (selection.area.get()) return 'selection';
+    if (tool === 'pan' && session.status.get() === 'live' && !session.may('draw')) return 'watch';
+    return tool === 'draw' && editor.isTooSmallToDraw() ? 'far' : tool;
+  });
+  return fill(el('div', { class: 'toolbar card', role: 'group', 'aria-label': 'Tool options' }), () => modes[mode()](app));
+}

@@ -1,0 +1,147 @@
+// Patterns coming in (from the library, the clipboard or a file) and going out.
+
+import { el, isTyping } from '../base/dom.js';
+import { patternArguments } from '../base/files.js';
+import { formatBytes, formatSize } from '../base/text.js';
+import { field, textInput } from './controls.js';
+import { ask, copyText } from './dialogs.js';
+
+/** @import {App} from '../app.js' */
+/** @import {Source} from '../edit/ghost.js' */
+
+/** Keeps a mistaken drop from freezing the tab. The server has its own limit, which it states. */
+const LARGEST_FILE = 64 * 1024 * 1024;
+
+/**
+ * Puts a pattern in the hand. If it is too large or for another rule, offers to load it.
+ * @param {App} app
+ * @param {Source} source
+ * @param {string} [title]
+ */
+export async function takePattern(app, source, title) {
+  const { session, ghost, camera, notices, editor, selection } = app;
+  if (!session.mayDraw()) {
+    notices.tell('You can only watch this board just now.');
+    return;
+  }
+  const reply = await session.run('pattern', source);
+  if (!reply) return;
+  const name = title || reply.name || 'Pasted pattern';
+  const figure = { width: reply.width, height: reply.height, cells: reply.cells ?? [] };
+  const answer = await askAboutMisfit(app, name, figure, reply.rule ?? '');
+  if (answer === 'Load it') await session.run('load', source);
+  if (answer === 'Place it here') {
+    selection.area.set(null);
+    ghost.centre.set(editor.pointer.get() ?? { x: Math.floor(camera.x), y: Math.floor(camera.y) });
+    ghost.hold(source, figure, name);
+    document.getElementById('board')?.focus();
+  }
+  if (answer) uncoverBoard(app);
+}
+
+/** On a phone, the panel hides the board. @param {App} app */
+export function uncoverBoard(app) {
+  if (matchMedia('(max-width: 760px)').matches) app.panel.set('');
+}
+
+/**
+ * @param {App} app
+ * @param {string} name
+ * @param {import('../base/geometry.js').Size} size
+ * @param {string} rule
+ */
+async function askAboutMisfit({ session, notices }, name, size, rule) {
+  const room = session.room.get();
+  const fits = size.width <= room.width && size.height <= room.height;
+  // Life's patterns work unchanged in the rules that only add team colours to it.
+  const suits = !rule || rule === room.rule || (room.teams > 0 && rule === 'B3/S23');
+  if (fits && (suits || !session.mayControl())) return 'Place it here';
+  const problem = fits
+    ? `It is made for the rule ${rule}, and this room runs ${room.rule}.`
+    : `It is ${formatSize(size)}, and the board is only ${formatSize(room)}.`;
+  if (!session.mayControl()) {
+    notices.tell(`${name} does not fit. ${problem}`, 'error');
+    return '';
+  }
+  const remedy = 'Loading replaces the board for everyone here, with the size and rule that the pattern needs. You can undo it.';
+  return ask(name, [el('p', {}, problem), el('p', { class: 'hint' }, remedy)], fits ? ['Load it', 'Place it here'] : ['Load it']);
+}
+
+/**
+ * @param {App} app
+ * @param {File} file
+ */
+async function takeFile(app, file) {
+  if (file.size > LARGEST_FILE) {
+    app.notices.tell(`That file is ${formatBytes(file.size)}; the page opens up to ${formatBytes(LARGEST_FILE)}.`, 'error');
+    return;
+  }
+  const content = await file.arrayBuffer().catch(() => null);
+  if (content) await takePattern(app, patternArguments(new Uint8Array(content)), file.name);
+  else app.notices.tell(`The browser could not read ${file.name}.`, 'error');
+}
+
+/** @param {App} app */
+export function openFile(app) {
+  const input = el('input', { type: 'file', onchange: () => input.files?.[0] && takeFile(app, input.files[0]) });
+  input.click();
+}
+
+/** For where there is no Ctrl+V. @param {App} app */
+export async function pasteByHand(app) {
+  const text = el('textarea', { rows: 8, required: '', spellcheck: false, value: app.copied.get(), placeholder: 'bo$2bo$3o!' });
+  const label = 'RLE, plaintext, Life 1.0x, macrocell, MCell or an apgcode';
+  if (await ask('Paste a pattern', [field(label, text)], ['Use it'])) await takePattern(app, { pattern: text.value });
+}
+
+/**
+ * Copies the selection, or else the board, as RLE.
+ * @param {App} app
+ * @param {boolean} cut
+ */
+export async function copyCells({ session, selection, copied, notices }, cut = false) {
+  const area = selection.area.get();
+  const reply = await session.run('export', { format: 'rle', ...area });
+  if (!reply) return;
+  copied.set(reply.pattern);
+  await copyText(notices, reply.pattern, area ? 'the selection as RLE' : 'the board as RLE');
+  if (cut && area) await session.run('fill', { ...area, density: 0 });
+}
+
+/** Saves the selection, or else the board, to the library. @param {App} app */
+export async function saveCells({ session, selection, notices, libraryEdits }) {
+  const area = selection.area.get();
+  const name = textInput({ required: '', maxlength: 64 });
+  const description = textInput({ maxlength: 200 });
+  const title = `Save the ${area ? 'selection' : 'board'} to the library`;
+  // A name that is taken brings the dialog back, with what was typed.
+  while (await ask(title, [field('Name', name), field('Description (optional)', description)], ['Save'])) {
+    const reply = await session.run('save', { ...area, name: name.value, description: description.value || undefined });
+    if (!reply) continue;
+    notices.tell(`Saved “${reply.name}” to the library.`);
+    libraryEdits.set(libraryEdits.get() + 1);
+    return;
+  }
+}
+
+/** Takes pastes and drops anywhere on the page. @param {App} app */
+export function listenForPatterns(app) {
+  /** @param {DataTransfer | null} data */
+  const take = (data) => {
+    const text = data?.getData('text/plain') ?? '';
+    if (data?.files[0]) takeFile(app, data.files[0]);
+    else if (text.trim()) takePattern(app, { pattern: text });
+  };
+  addEventListener('paste', (event) => isTyping(event.target) || take(event.clipboardData));
+  addEventListener('dragover', (event) => {
+    event.preventDefault();
+    document.body.classList.add('dropping');
+  });
+  addEventListener('dragleave', () => document.body.classList.remove('dropping'));
+  addEventListener('drop', (event) => {
+    document.body.classList.remove('dropping');
+    if (isTyping(event.target) && !event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    take(event.dataTransfer);
+  });
+}

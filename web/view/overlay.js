@@ -1,0 +1,106 @@
+// Everything that lies over the cells: the board's edge, selections, ghosts and other people.
+
+import { makeSprite } from './sprite.js';
+
+/** @import {App} from '../app.js' */
+/** @import {Cell, Point} from '../base/geometry.js' */
+/** @import {Figure} from '../edit/figure.js' */
+/** @import {Pen} from './pen.js' */
+
+/** A larger figure is drawn from an image. */
+const MOST_TRACED_CELLS = 3000;
+
+/** @type {WeakMap<Cell[], HTMLCanvasElement>} */
+const sprites = new WeakMap();
+
+/**
+ * @param {Pen} pen
+ * @param {App} app
+ */
+export function paintOverlay(pen, app) {
+  pen.clear();
+  paintTerritory(pen, app);
+  paintSelection(pen, app);
+  paintEdge(pen, app);
+  paintOwnWork(pen, app);
+  paintOthers(pen, app);
+}
+
+/** @type {(pen: Pen, app: App) => void} */
+function paintEdge(pen, { camera, palette, session }) {
+  const { width, height, wraps } = camera.board;
+  const { outside, edge } = palette.get();
+  if (wraps) {
+    // One whole board stays bright in the middle while the torus slides through it; its repeats are dimmed.
+    const whole = { x: camera.x - width / 2, y: camera.y - height / 2, width, height };
+    pen.around(whole, { fill: outside, alpha: 0.86, stroke: edge });
+  } else {
+    const dashed = session.room.get().surface !== 'plane';
+    pen.around({ x: 0, y: 0, width, height }, { fill: outside, alpha: 1, stroke: edge, dashed });
+  }
+}
+
+/** @type {(pen: Pen, app: App) => void} */
+function paintTerritory(pen, { session, palette }) {
+  const { duel } = session.room.get();
+  const { region, side } = session.me.get();
+  const { state, accent } = palette.get();
+  if (duel?.phase === 'waiting' || duel?.phase === 'building') {
+    duel.sides.forEach(({ area }, index) => {
+      const colour = state[index + 1];
+      pen.area(area, side === index + 1 ? { fill: colour, alpha: 0.05, stroke: colour } : { fill: colour, alpha: 0.13 });
+    });
+  } else if (region) {
+    pen.area(region, { fill: accent, alpha: 0.08, stroke: accent, dashed: true });
+  }
+}
+
+/** @type {(pen: Pen, app: App) => void} */
+function paintSelection(pen, { selection, palette }) {
+  const area = selection.area.get();
+  if (!area) return;
+  const { accent, state } = palette.get();
+  const lifted = selection.lifted.get();
+  if (lifted) pen.area(area, { fill: state[0], alpha: 0.75 });
+  const shown = lifted ? { ...area, x: area.x + lifted.dx, y: area.y + lifted.dy } : area;
+  pen.area(shown, { fill: accent, alpha: 0.14, stroke: accent });
+  if (lifted) paintFigure(pen, lifted.figure, shown, accent);
+}
+
+/** @type {(pen: Pen, app: App) => void} */
+function paintOwnWork(pen, { editor, sketch, ghost, palette, camera, stream }) {
+  const { staged, accent, state } = palette.get();
+  // A density picture has no place for single cells, so a stroke shows here instead.
+  const cells = [...sketch.stagedCells(), ...(stream.picture.get()?.header.layer === 'density' ? sketch.earlyCells() : [])];
+  pen.cells(cells.filter((cell) => cell[2] !== 0), { fill: staged });
+  pen.cells(cells.filter((cell) => cell[2] === 0), { fill: state[0], alpha: 0.7, stroke: staged });
+
+  const figure = ghost.figure.get();
+  const pointer = editor.pointer.get();
+  if (figure) {
+    const corner = ghost.corner();
+    pen.area({ ...corner, width: figure.width, height: figure.height }, { fill: state[0], alpha: 0.7, stroke: staged, dashed: true });
+    paintFigure(pen, figure, corner, staged);
+  } else if (pointer && editor.activeTool() !== 'pan' && camera.onBoard(pointer)) {
+    pen.cells([[pointer.x, pointer.y, 1]], { stroke: accent });
+  }
+}
+
+/** @type {(pen: Pen, app: App) => void} */
+function paintOthers(pen, { crowd }) {
+  for (const { name, colour, x, y, cells } of crowd.others.get()) {
+    if (cells) pen.cells(cells, { fill: colour, alpha: 0.75 });
+    if (x != null && y != null) pen.pointer({ x, y }, name, colour);
+  }
+}
+
+/** @type {(pen: Pen, figure: Figure, corner: Point, colour: string) => void} */
+function paintFigure(pen, figure, corner, colour) {
+  if (figure.cells.length <= MOST_TRACED_CELLS) {
+    pen.cells(figure.cells, { fill: colour }, corner);
+    return;
+  }
+  const sprite = sprites.get(figure.cells) ?? makeSprite(figure, colour, 2048, 1);
+  sprites.set(figure.cells, sprite);
+  pen.image(sprite, { x: corner.x, y: corner.y, width: figure.width, height: figure.height });
+}

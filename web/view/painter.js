@@ -1,0 +1,156 @@
+import { contextOf } from '../base/dom.js';
+import { Stencils } from './stencils.js';
+import { Texture } from './texture.js';
+
+/** @import {Area} from '../base/geometry.js' */
+/** @import {Picture} from '../net/replica.js' */
+/** @import {Camera} from './camera.js' */
+/** @import {Palette} from './palette.js' */
+/** @typedef {{palette: Palette, shape: string, character: string, grid: boolean}} Style */
+/** A piece of the texture, and the cell where its corner goes. @typedef {Area & {left: number, top: number}} Piece */
+
+/** In device pixels to a cell; smaller cells are plain blocks. */
+const SMALLEST_SHAPE = 4;
+/** In CSS pixels to a cell. */
+const SMALLEST_GRID = 6;
+
+/** Draws the board's cells. All its lengths are in device pixels. */
+export class Painter {
+  texture = new Texture();
+  #stencils = new Stencils();
+  #context;
+  #camera;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   */
+  constructor(canvas, camera) {
+    this.#context = contextOf(canvas);
+    this.#camera = camera;
+  }
+
+  get #size() {
+    return this.#camera.scale * this.#camera.screen.ratio;
+  }
+
+  /**
+   * @param {Picture} picture the one in `texture`
+   * @param {Style} style
+   */
+  paint(picture, style) {
+    const context = this.#context;
+    const { zoom } = picture.header.view;
+    const shaped = zoom === 1 && this.#size >= SMALLEST_SHAPE;
+    const pieces = this.#visiblePieces(picture);
+    context.fillStyle = style.palette.state[0];
+    context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+    context.imageSmoothingEnabled = zoom > 1 || (this.#size < 2 && this.#size !== 1);
+    if (shaped && this.#camera.board.hexagonal) {
+      this.#paintHexagons(pieces, style);
+      return;
+    }
+    this.#paintBlocks(pieces, zoom);
+    if (shaped && (style.shape === 'circles' || style.shape === 'text')) {
+      const design = { size: this.#size, colour: style.palette.state[0], character: style.character };
+      this.#cover(this.#stencils.pattern({ ...design, kind: style.shape }, this.#pixel(0, 0)));
+    }
+    if (shaped && style.grid && this.#camera.scale >= SMALLEST_GRID) this.#paintGrid(style.palette.grid);
+  }
+
+  /** @type {(x: number, y: number) => import('../base/geometry.js').Point} */
+  #pixel(x, y) {
+    const point = this.#camera.toScreen(x, y);
+    return { x: point.x * this.#camera.screen.ratio, y: point.y * this.#camera.screen.ratio };
+  }
+
+  /**
+   * @param {Picture} picture
+   * @returns {Piece[]}
+   */
+  #visiblePieces({ header: { view, board }, columns, rows }) {
+    const seen = this.#camera.visible();
+    return this.#camera.copies(view, board).flatMap((offset) => {
+      const left = view.x + offset.x;
+      const top = view.y + offset.y;
+      const x = Math.max(Math.floor((seen.x - left) / view.zoom) - 1, 0);
+      const y = Math.max(Math.floor((seen.y - top) / view.zoom) - 1, 0);
+      const width = Math.min(Math.ceil((seen.x + seen.width - left) / view.zoom) + 1, columns) - x;
+      const height = Math.min(Math.ceil((seen.y + seen.height - top) / view.zoom) + 1, rows) - y;
+      const piece = { x, y, width, height, left: left + x * view.zoom, top: top + y * view.zoom };
+      return width > 0 && height > 0 ? [piece] : [];
+    });
+  }
+
+  /**
+   * @param {Piece[]} pieces
+   * @param {number} zoom
+   */
+  #paintBlocks(pieces, zoom) {
+    const { shear, pitch } = this.#camera;
+    const step = this.#size * zoom;
+    for (const { x, y, width, height, left, top } of pieces) {
+      const corner = this.#pixel(left, top);
+      this.#context.setTransform(step, 0, -shear * step, pitch * step, corner.x, corner.y);
+      this.#context.drawImage(this.texture.canvas, x, y, width, height, 0, 0, width, height);
+    }
+    this.#context.resetTransform();
+  }
+
+  /**
+   * Rows of hexagons interlock. So even rows are drawn two rows tall, holes are cut for the odd rows'
+   * hexagons, and the odd rows are drawn behind.
+   * @param {Piece[]} pieces
+   * @param {Style} style
+   */
+  #paintHexagons(pieces, { palette, grid }) {
+    const context = this.#context;
+    const size = this.#size;
+    const corner = this.#pixel(0.5, 0.5);
+    this.#paintRows(pieces, 0);
+    context.globalCompositeOperation = 'destination-out';
+    this.#cover(this.#stencils.pattern({ kind: 'odd-hexagons', size, colour: '#000000' }, corner));
+    context.globalCompositeOperation = 'destination-over';
+    this.#paintRows(pieces, 1);
+    this.#cover(palette.state[0]);
+    context.globalCompositeOperation = 'source-over';
+    if (this.#camera.scale < SMALLEST_GRID) return;
+    const design = { size, colour: grid ? palette.grid : palette.state[0], gap: Math.max(1, Math.round(size / 24)) };
+    this.#cover(this.#stencils.pattern({ ...design, kind: 'honeycomb' }, corner));
+  }
+
+  /**
+   * @param {Piece[]} pieces
+   * @param {number} parity
+   */
+  #paintRows(pieces, parity) {
+    const size = this.#size;
+    const tall = size * this.#camera.pitch * 2;
+    this.#context.imageSmoothingEnabled = false;
+    for (const { x, y, width, height, left, top } of pieces) {
+      for (let row = (top + parity) & 1; row < height; row += 2) {
+        const start = this.#pixel(left, top + row + 0.5);
+        this.#context.drawImage(this.texture.canvas, x, y + row, width, 1, start.x, start.y - tall / 2, width * size, tall);
+      }
+    }
+  }
+
+  /** @param {string} colour */
+  #paintGrid(colour) {
+    const context = this.#context;
+    const { width, height } = context.canvas;
+    const size = this.#size;
+    const origin = this.#pixel(0, 0);
+    const thickness = Math.max(1, Math.round(size / 32));
+    context.fillStyle = colour;
+    for (let x = origin.x % size; x < width; x += size) context.fillRect(Math.round(x), 0, thickness, height);
+    for (let y = origin.y % size; y < height; y += size) context.fillRect(0, Math.round(y), width, thickness);
+  }
+
+  /** @param {string | CanvasPattern} fill */
+  #cover(fill) {
+    this.#context.imageSmoothingEnabled = true;
+    this.#context.fillStyle = fill;
+    this.#context.fillRect(0, 0, this.#context.canvas.width, this.#context.canvas.height);
+  }
+}

@@ -1,0 +1,110 @@
+// The colours of the canvas. Ramps change steadily in lightness, so that they read without hue.
+
+/**
+ * @typedef {object} Palette
+ * @property {string} outside beyond the board's edge
+ * @property {string} grid
+ * @property {string} edge
+ * @property {string} accent selections and the pointer
+ * @property {string} staged cells that are not on the board yet
+ * @property {string[]} state a colour for each value of this layer, as for the next three
+ * @property {string[]} age
+ * @property {string[]} activity
+ * @property {string[]} density
+ */
+
+const THEMES = {
+  dark: { dead: '#0e141b', outside: '#080c11', grid: '#1a222c', edge: '#44546a', accent: '#7cb8ff', staged: '#ffc857' },
+  light: { dead: '#ffffff', outside: '#eceff1', grid: '#e7ebee', edge: '#93a1ad', accent: '#1769d6', staged: '#e08600' },
+};
+
+/** `ramp` and `heat` run from faint to strong; `teams` replaces the room's colours. */
+const SCHEMES = {
+  standard: {
+    dark: { live: '#4fe0b8', teams: null, ramp: ['#4a55c8', '#2b9fd0', '#4fe0b8', '#f4ffb8'],
+      heat: ['#2d1b52', '#9c2f74', '#f2703a', '#ffe9a0'] },
+    light: { live: '#0b6b5d', teams: null, ramp: ['#8fd18a', '#22a396', '#1f62a6', '#1b1a55'],
+      heat: ['#ffe6a6', '#f7903f', '#bd2f62', '#35104f'] },
+  },
+  distinct: {
+    dark: { live: '#ffc233', teams: ['#56b4e9', '#e69f00', '#f5f5f5', '#c2629a'], ramp: ['#2f62b8', '#9aa3ad', '#ffdd55'],
+      heat: ['#14305e', '#3f7fd0', '#ffdd55'] },
+    light: { live: '#0b4f9e', teams: ['#0072b2', '#cc8400', '#111111', '#c96fa1'], ramp: ['#e3ac2d', '#6f7f94', '#06285c'],
+      heat: ['#ffe9a8', '#5b93d1', '#06285c'] },
+  },
+  mono: {
+    dark: { live: '#f2f5f7', teams: ['#ffffff', '#868686', '#c2c2c2', '#555555'], ramp: ['#59626b', '#ffffff'],
+      heat: ['#272e36', '#ffffff'] },
+    light: { live: '#11161b', teams: ['#000000', '#8c8c8c', '#4d4d4d', '#bdbdbd'], ramp: ['#b0b7bd', '#000000'],
+      heat: ['#e4e7ea', '#000000'] },
+  },
+};
+
+/** @param {string} colour as #rrggbb */
+export function channelsOf(colour) {
+  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+}
+
+/**
+ * @param {string[]} stops
+ * @param {number} position from 0 to 1
+ */
+function along(stops, position) {
+  const scaled = Math.min(Math.max(position, 0), 1) * (stops.length - 1);
+  const index = Math.min(Math.floor(scaled), stops.length - 2);
+  const [from, to] = [channelsOf(stops[index]), channelsOf(stops[index + 1])];
+  const mixed = from.map((value, channel) => Math.round(value + (to[channel] - value) * (scaled - index)));
+  return `#${mixed.map((value) => value.toString(16).padStart(2, '0')).join('')}`;
+}
+
+/** The contrast ratio of WCAG, from 1 to 21. @type {(first: string, second: string) => number} */
+export function contrast(first, second) {
+  const [a, b] = [first, second].map((colour) => {
+    const [red, green, blue] = channelsOf(colour).map((value) => (value / 255) ** 2.2);
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+  });
+  return Math.max(a / b, b / a);
+}
+
+/**
+ * Lightens or darkens a colour that someone else chose, until it stands out from the board.
+ * @param {string} colour
+ * @param {boolean} dark
+ */
+export function legible(colour, dark, leastContrast = 2.5) {
+  const { dead } = THEMES[dark ? 'dark' : 'light'];
+  for (let share = 0; ; share += 0.05) {
+    const shifted = along([colour, dark ? '#ffffff' : '#000000'], share);
+    if (share >= 1 || contrast(shifted, dead) >= leastContrast) return shifted;
+  }
+}
+
+/**
+ * @param {{states: number, teams: number, colours: string[]}} room
+ * @param {string} name a key of SCHEMES
+ * @param {boolean} dark
+ * @returns {Palette}
+ */
+export function makePalette({ states, teams, colours }, name, dark) {
+  const theme = dark ? 'dark' : 'light';
+  const { dead, ...chrome } = THEMES[theme];
+  const scheme = SCHEMES[/** @type {keyof SCHEMES} */ (name)][theme];
+  /** @type {(count: number, colourOf: (value: number) => string) => string[]} */
+  const layer = (count, colourOf) => Array.from({ length: count }, (_, value) => (value ? colourOf(value) : dead));
+
+  /** @param {number} state */
+  const stateColour = (state) => {
+    if (states === 2) return scheme.live;
+    if (scheme.teams && teams) return scheme.teams[state - 1];
+    // The room's colours for dying states fade towards black, which on white would make them the boldest.
+    if (!scheme.teams && (dark || teams)) return legible(colours[state] ?? scheme.live, dark, teams ? 2.5 : 1.4);
+    return along(scheme.ramp, 1 - (state - 1) / (states - 2));
+  };
+  return {
+    ...chrome,
+    state: layer(states, stateColour),
+    age: layer(64, (age) => along(scheme.ramp, 1 - Math.log(age) / Math.log(63))),
+    activity: layer(32, (changes) => along(scheme.heat, Math.sqrt((changes - 1) / 24))),
+    density: layer(16, (level) => along([along([dead, scheme.ramp[0]], 0.55), ...scheme.ramp], (level - 1) / 12)),
+  };
+}

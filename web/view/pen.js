@@ -1,0 +1,142 @@
+import { contextOf } from '../base/dom.js';
+import { contrast } from './palette.js';
+import { traceHexagon } from './stencils.js';
+
+/** @import {Area, Cell, Point} from '../base/geometry.js' */
+/** @import {Camera} from './camera.js' */
+
+/** Draws marks over the board, given in cells. On a torus each shows at its copy nearest the middle. */
+export class Pen {
+  #camera;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   */
+  constructor(canvas, camera) {
+    this.context = contextOf(canvas);
+    this.#camera = camera;
+  }
+
+  clear() {
+    const { ratio, width, height } = this.#camera.screen;
+    this.context.setTransform(ratio, 0, 0, ratio, 0, 0);
+    this.context.clearRect(0, 0, width, height);
+  }
+
+  /**
+   * @param {Area} area
+   * @param {{fill?: string, alpha?: number, stroke?: string, dashed?: boolean}} look
+   */
+  area(area, look) {
+    const path = new Path2D();
+    for (const offset of this.#camera.copies(area)) this.#trace(path, { ...area, x: area.x + offset.x, y: area.y + offset.y });
+    this.#draw(path, look);
+  }
+
+  /**
+   * Shades everything but one area, and outlines it.
+   * @param {Area} area
+   * @param {{fill: string, alpha: number, stroke?: string, dashed?: boolean}} look
+   */
+  around(area, { fill, alpha, ...line }) {
+    const path = new Path2D();
+    this.#trace(path, area);
+    const outside = new Path2D(path);
+    outside.rect(0, 0, this.#camera.screen.width, this.#camera.screen.height);
+    this.#draw(outside, { fill, alpha });
+    this.#draw(path, line, 1);
+  }
+
+  /**
+   * @param {Cell[]} cells
+   * @param {{fill?: string, alpha?: number, stroke?: string}} look
+   * @param {Point} offset
+   */
+  cells(cells, look, offset = { x: 0, y: 0 }) {
+    const camera = this.#camera;
+    const width = Math.max(camera.scale - (camera.scale >= 6 ? 1 : 0), 1);
+    const path = new Path2D();
+    for (const [x, y] of cells) {
+      const cell = camera.nearest({ x: x + offset.x + 0.5, y: y + offset.y + 0.5 });
+      const centre = camera.toScreen(cell.x, cell.y);
+      if (camera.board.hexagonal) traceHexagon(path, centre.x, centre.y, width);
+      else path.rect(centre.x + camera.scale / 2 - width, centre.y + camera.scale / 2 - width, width, width);
+    }
+    this.#draw(path, look, 1.5);
+  }
+
+  /**
+   * @param {HTMLCanvasElement} image
+   * @param {Area} area
+   */
+  image(image, area) {
+    const { scale, shear, pitch } = this.#camera;
+    const centre = this.#camera.nearest({ x: area.x + area.width / 2, y: area.y + area.height / 2 });
+    const corner = this.#camera.toScreen(centre.x - area.width / 2, centre.y - area.height / 2);
+    this.context.save();
+    this.context.transform(scale, 0, -shear * scale, pitch * scale, corner.x, corner.y);
+    this.context.imageSmoothingEnabled = scale * area.width < image.width;
+    this.context.drawImage(image, 0, 0, area.width, area.height);
+    this.context.restore();
+  }
+
+  /**
+   * Someone's pointer, with their name.
+   * @param {Point} cell
+   * @param {string} name
+   * @param {string} colour
+   */
+  pointer(cell, name, colour) {
+    const { context } = this;
+    const centre = this.#camera.nearest({ x: cell.x + 0.5, y: cell.y + 0.5 });
+    const { x, y } = this.#camera.toScreen(centre.x, centre.y);
+    const ink = contrast(colour, '#000000') > 6 ? '#0b1015' : '#ffffff';
+    context.font = `600 12px ${getComputedStyle(context.canvas).fontFamily}`;
+    const path = new Path2D(`M${x} ${y}l3 15 4-6 7-2z`);
+    path.roundRect(x + 11, y + 14, Math.min(context.measureText(name).width, 160) + 14, 20, 10);
+    Object.assign(context, { fillStyle: colour, strokeStyle: '#00000066', lineWidth: 2 });
+    context.stroke(path);
+    context.fill(path);
+    context.fillStyle = ink;
+    context.fillText(name, x + 18, y + 28, 160);
+  }
+
+  /**
+   * @param {Path2D} path
+   * @param {Area} area
+   */
+  #trace(path, area) {
+    // Cut to a little more than the view: canvases are slow and inexact with lines a million pixels long.
+    const view = this.#camera.visible();
+    const left = Math.max(area.x, view.x - 8);
+    const top = Math.max(area.y, view.y - 8);
+    const right = Math.min(area.x + area.width, view.x + view.width + 8);
+    const bottom = Math.min(area.y + area.height, view.y + view.height + 8);
+    if (left >= right || top >= bottom) return;
+    [[left, top], [right, top], [right, bottom], [left, bottom]].forEach(([x, y], index) => {
+      const point = this.#camera.toScreen(x, y);
+      path[index ? 'lineTo' : 'moveTo'](Math.round(point.x) + 0.5, Math.round(point.y) + 0.5);
+    });
+    path.closePath();
+  }
+
+  /**
+   * @param {Path2D} path
+   * @param {{fill?: string, alpha?: number, stroke?: string, dashed?: boolean}} look
+   */
+  #draw(path, { fill, alpha = 1, stroke, dashed }, lineWidth = 2) {
+    const { context } = this;
+    context.save();
+    if (fill) {
+      Object.assign(context, { fillStyle: fill, globalAlpha: alpha });
+      context.fill(path, 'evenodd');
+    }
+    if (stroke) {
+      Object.assign(context, { strokeStyle: stroke, globalAlpha: 1, lineWidth });
+      context.setLineDash(dashed ? [6, 4] : []);
+      context.stroke(path);
+    }
+    context.restore();
+  }
+}

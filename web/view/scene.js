@@ -1,0 +1,90 @@
+import { effect } from '../base/signal.js';
+import { paintOverlay } from './overlay.js';
+import { Painter } from './painter.js';
+import { Pen } from './pen.js';
+
+/** @import {App} from '../app.js' */
+
+/** Redraws what has changed, at most once an animation frame. */
+export class Scene {
+  /** Running totals, for the profile. */
+  totals = { draws: 0, drawMs: 0 };
+
+  #app;
+  #canvases;
+  #painter;
+  #pen;
+  #stale = { texture: true, cells: true, overlay: true };
+  #scheduled = false;
+  #lastTime = 0;
+
+  /**
+   * @param {App} app
+   * @param {HTMLCanvasElement} cells
+   * @param {HTMLCanvasElement} overlay
+   */
+  constructor(app, cells, overlay) {
+    const { camera, stream, sketch, palette, settings, session, selection, ghost, editor, crowd } = app;
+    this.#app = app;
+    this.#canvases = [cells, overlay];
+    this.#painter = new Painter(cells, camera);
+    this.#pen = new Pen(overlay, camera);
+    this.#redraw('texture', [stream.picture, sketch.changed, palette, session.me]);
+    this.#redraw('cells', [camera.moved, settings.shape, settings.character, settings.grid]);
+    this.#redraw('overlay', [
+      camera.moved, palette, session.room, session.me, sketch.changed, selection.area, selection.lifted,
+      ghost.figure, ghost.centre, editor.pointer, editor.tool, crowd.others,
+    ]);
+  }
+
+  /**
+   * @param {'texture' | 'cells' | 'overlay'} part
+   * @param {{get(): unknown}[]} causes
+   */
+  #redraw(part, causes) {
+    effect(() => {
+      for (const cause of causes) cause.get();
+      this.#stale[part] = true;
+      if (this.#scheduled) return;
+      this.#scheduled = true;
+      requestAnimationFrame((time) => this.#draw(time));
+    });
+  }
+
+  /** @param {number} time */
+  #draw(time) {
+    const { camera, stream } = this.#app;
+    this.#scheduled = false;
+    camera.advance(Math.min(time - this.#lastTime, 34));
+    this.#lastTime = time;
+    this.#resize();
+    const stale = this.#stale;
+    this.#stale = { texture: false, cells: false, overlay: false };
+    if (stale.texture || stale.cells) this.#drawCells(stale.texture);
+    if (stale.overlay) paintOverlay(this.#pen, this.#app);
+    stream.acknowledge();
+  }
+
+  /** @param {boolean} changed whether the cells themselves did, not only the view of them */
+  #drawCells(changed) {
+    const { stream, sketch, settings } = this.#app;
+    const picture = stream.picture.get();
+    if (!picture) return;
+    const started = performance.now();
+    const palette = this.#app.palette.get();
+    if (changed) this.#painter.texture.update(picture, palette, sketch.earlyCells());
+    this.#painter.paint(picture, {
+      palette, shape: settings.shape.get(), character: settings.character.get(), grid: settings.grid.get(),
+    });
+    this.totals.draws++;
+    this.totals.drawMs += performance.now() - started;
+  }
+
+  #resize() {
+    const { width, height, ratio } = this.#app.camera.screen;
+    const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
+    for (const canvas of this.#canvases) {
+      if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+    }
+  }
+}
