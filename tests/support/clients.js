@@ -2,6 +2,7 @@
 
 import { once } from 'node:events';
 import http from 'node:http';
+import https from 'node:https';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import WebSocket from 'ws';
@@ -153,7 +154,8 @@ export async function connectSocket(server, options = {}) {
 export function request(server, path, { body, ...options } = {}) {
   return new Promise((resolve, reject) => {
     const method = body === undefined ? 'GET' : 'POST';
-    const outgoing = http.request(server.url + path, { method, agent: false, ...options }, (response) => {
+    const scheme = server.url.startsWith('https:') ? https : http;
+    const outgoing = scheme.request(server.url + path, { method, agent: false, ...options }, (response) => {
       const chunks = [];
       response.on('data', (chunk) => chunks.push(chunk)).on('error', reject);
       response.on('end', () => {
@@ -181,4 +183,14 @@ export async function metrics(server) {
 /** Runs `lifecast` against the server. Takes and gives what `run` does. */
 export function cli(server, args, options) {
   return run(program('lifecast'), ['--server', server.url, ...args], options);
+}
+
+/** A plain TCP connection that has sent `bytes`. It gathers what comes in `text`, as Latin-1. */
+export async function rawConnection(port, bytes = '', options = {}) {
+  const socket = net.connect({ host: '127.0.0.1', port, ...options }).on('error', () => {});
+  const raw = { socket, text: '', closed: new Promise((resolve) => socket.on('close', resolve)) };
+  socket.setEncoding('latin1').on('data', (text) => (raw.text += text));
+  await once(socket, 'connect');
+  socket.write(bytes);
+  return raw;
 }

@@ -136,3 +136,9 @@ export async function startServer(t, options = {}) {
   server.wsUrl = `ws://127.0.0.1:${server.httpPort}/ws`;
   return server;
 }
+
+/** Whether the server has a sanitizer, whose own memory makes caps and measurements meaningless. */
+export function isSanitized() {
+  const bytes = readFileSync(program('lifecast-server'));
+  return bytes.includes('__asan_init') || bytes.includes('__tsan_init');
+}
