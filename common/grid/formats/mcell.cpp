@@ -100,10 +100,6 @@ Result<Pattern> read_mcell(const Source& source) {
     return scanner.finish(end_of(source.text));
   }));
   pattern.position.reset();
-  if (const auto board = head->board) {
-    pattern.position = {(board->x - pattern.size.width) / 2 - board->x / 2,
-                        (board->y - pattern.size.height) / 2 - board->y / 2};
-  }
   return pattern;
 }
 

@@ -73,6 +73,16 @@ Finding find_pattern(std::string_view text) {
   return {};
 }
 
+/// A script holds the parts of a pattern, which are not the pattern.
+bool is_golly_script(std::string_view text) {
+  for (const std::string_view line : Lines(text)) {
+    if (line.starts_with("local g = golly") || line.starts_with("import golly") ||
+        line.starts_with("from glife"))
+      return true;
+  }
+  return false;
+}
+
 /// Other kinds of file hold all sorts of bytes, and some of those would pass for cells.
 Status refuse_other_files(std::string_view bytes) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> other_files{{
@@ -104,6 +114,10 @@ Result<Pattern> read_pattern(std::string_view bytes, const PatternLimits& limits
     Finding found = find_pattern(take_passage(rest));
     if (found.evidence >= Evidence::likely) ++patterns;
     if (found.evidence > best.evidence) best = std::move(found);
+  }
+  if (best.evidence < Evidence::certain && is_golly_script(text)) {
+    return fail(Code::bad_pattern,
+                "no pattern was found: this is a Golly script; run it in Golly and save the result");
   }
   if (!best.read) {
     return fail(

@@ -57,7 +57,7 @@ std::span<const BuiltIn> built_in_guns_and_puffers() {
        "puffer puffer-2"},
       {"Block-laying switch engine",
        "6bo$4bob2o$4bobo$4bo$2bo$obo!",
-       {.period = 288, .move = {-24, 24}, .growth = 32},
+       {.period = 288, .move = {-24, -24}, .growth = 32},
        "Ten cells that grow for ever, strewing blocks.",
        "switch-engine infinite-growth"},
       {"Five by five growth",

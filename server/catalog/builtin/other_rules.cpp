@@ -38,7 +38,7 @@ std::span<const BuiltIn> built_in_other_rules() {
        "B3678/S34678"},
       {"Seeds moon",
        "bo$o$o$bo!",
-       {.period = 1, .move = {1, 0}},
+       {.period = 1, .move = {-1, 0}},
        "In Seeds no cell survives, yet this crescent flies at the speed of light.",
        "moon",
        "B2/S"},

@@ -1,0 +1,3 @@
+add_executable(pattern_check main.cpp)
+target_link_libraries(pattern_check PRIVATE lifecast_catalog)
+target_precompile_headers(pattern_check REUSE_FROM lifecast_base)

@@ -1,0 +1,195 @@
+// pattern_check FOLDER...   reads every file, and checks it against bgolly, against a .cells file of the
+//                           same name, and by writing and reading it in every format
+// pattern_check --print FILE   prints the board that loading one file gives, as RLE
+
+#include <algorithm>
+#include <map>
+
+#include "common/base/text.hpp"
+#include "common/grid/formats/source.hpp"
+#include "common/grid/runs.hpp"
+#include "server/catalog/landing.hpp"
+#include "tests/support/golly_reader.hpp"
+
+namespace lifecast {
+namespace {
+
+namespace fs = std::filesystem;
+
+Shape default_shape() {
+  return {{180, 150}, parse_rule("B3/S23").value(), {}};
+}
+
+bool same_cells(const Pattern& one, const Pattern& other) {
+  return without_margins(one).runs == without_margins(other).runs;
+}
+
+Result<Pattern> read_quietly(std::string_view bytes) {
+  Warnings ignored;
+  return read_pattern(bytes, {}, ignored);
+}
+
+/// A landed pattern as an export of its board would give it.
+Pattern as_exported(const Landing& landing) {
+  const auto& [size, rule, surface] = landing.shape;
+  return without_margins({.size = size,
+                          .runs = landing.runs,
+                          .rule = golly_spelling(rule) + golly_suffix(surface, size),
+                          .generation = landing.generation,
+                          .position = Point{-(size.width / 2), -(size.height / 2)}});
+}
+
+class Checker {
+ public:
+  void check_folder(const fs::path& folder) {
+    std::vector<fs::path> files;
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+      if (entry.is_regular_file()) files.push_back(entry.path());
+    }
+    std::ranges::sort(files);
+    for (const fs::path& file : files) check_file(file);
+  }
+
+  /// Prints the counts, and tells whether there were files and all were right.
+  [[nodiscard]] bool report() const {
+    for (const auto& [what, count] : counts_) fmt::print("{:6} {}\n", count, what);
+    return counts_.contains("files") && !counts_.contains("WRONG");
+  }
+
+ private:
+  void note(const std::string& outcome, std::string_view detail) {
+    ++counts_[outcome];
+    fmt::print("{}: {}: {}\n", printable(file_.string()), outcome, detail);
+  }
+
+  void expect(bool holds, const std::string& claim) {
+    if (holds) {
+      ++counts_[claim];
+    } else {
+      note("WRONG", "not " + claim);
+    }
+  }
+
+  void check_file(const fs::path& file) {
+    file_ = file;
+    ++counts_["files"];
+    const std::string bytes = contents_of(file);
+    Warnings warnings;
+    const auto pattern = read_pattern(bytes, {}, warnings);
+    const auto landing =
+        pattern.and_then([&](const Pattern& read) { return plan_landing(read, default_shape(), warnings); });
+    if (!landing) {
+      note(fmt::format("refused as {}", name_of(landing.error().code)), landing.error().message);
+      return;
+    }
+    ++counts_["loaded"];
+    for (const std::string& warning : warnings) {
+      if (!warning.starts_with("The board grew")) note("warnings", warning);
+    }
+    compare_with_golly(without_gzip(bytes, PatternLimits{}.bytes).value(), *pattern, *landing);
+    compare_with_twin(*landing);
+    check_round_trips(*landing);
+  }
+
+  void compare_with_golly(std::string_view text, const Pattern& pattern, const Landing& landing) {
+    const bool has_marks = lower_case(pattern.rule).starts_with("lifehistory");
+    const std::string_view algorithm = has_marks ? "RuleLoader" : golly_algorithm_for(landing.shape.rule);
+    // Golly saves in the other format, so that no reader is compared with itself.
+    const bool has_trees = algorithm != "QuickLife" && landing.shape.rule.family != Family::larger_than_life;
+    const bool as_tree = has_trees && !text.starts_with("[M2]");
+    // Golly takes an indented header for cells.
+    std::string unindented;
+    for (const std::string_view line : Lines(text)) unindented.append(line).push_back('\n');
+    const auto saved = saved_by_golly(unindented, algorithm, as_tree ? "mc" : "rle");
+    if (!saved) {
+      note("not opened by bgolly", algorithm);
+      return;
+    }
+    const auto golly = read_quietly(*saved);
+    expect(golly && same_cells(*golly, pattern), "the same cells as in bgolly");
+    const auto choice = parse_rule_choice(pattern.rule);
+    if (golly && as_tree && choice && choice->surface && choice->surface->size == landing.shape.size) {
+      expect(golly->position == as_exported(landing).position,
+             "in the same place on a bounded board as in bgolly");
+    }
+  }
+
+  /// Twins are separate uploads, and a few hold another phase or variant, so a difference is only noted.
+  void compare_with_twin(const Landing& landing) {
+    const fs::path twin = fs::path(file_).replace_extension(".cells");
+    if (file_.extension() != ".rle" || !fs::exists(twin)) return;
+    const auto other = read_quietly(contents_of(twin));
+    if (other && same_cells(*other, as_exported(landing))) {
+      ++counts_["the same cells as its .cells twin"];
+    } else {
+      note("unlike its .cells twin",
+           other ? fmt::format("{} cells against {}", population_of(as_exported(landing)),
+                               population_of(*other))
+                 : other.error().message);
+    }
+  }
+
+  void check_round_trips(const Landing& landing) {
+    const Pattern exported = as_exported(landing);
+    const int states = landing.shape.rule.states;
+    for (const auto& [format, name] : {std::pair{PatternFormat::rle, "RLE"},
+                                       {PatternFormat::mc, "macrocell"},
+                                       {PatternFormat::cells, "plaintext"},
+                                       {PatternFormat::life106, "Life 1.06"}}) {
+      const bool holds_all = format == PatternFormat::rle || format == PatternFormat::mc;
+      if (!holds_all && states > 2) continue;
+      Warnings ignored;
+      const auto text = write_pattern(exported, format, states, PatternLimits{}.bytes, ignored);
+      if (!text) {
+        note(fmt::format("too large to write as {}", name), text.error().message);
+        continue;
+      }
+      const auto read = read_quietly(*text);
+      const auto again =
+          read.and_then([&](const Pattern& back) { return plan_landing(back, default_shape(), ignored); });
+      expect(again && (holds_all ? again->shape == landing.shape && again->runs == landing.runs &&
+                                       again->generation == landing.generation
+                                 : same_cells(*read, exported)),
+             fmt::format("unchanged by a round trip through {}", name));
+    }
+  }
+
+  fs::path file_;
+  std::map<std::string, int> counts_;
+};
+
+int print_file(const fs::path& file) {
+  Warnings warnings;
+  const auto text =
+      read_pattern(contents_of(file), {}, warnings)
+          .and_then([&](const Pattern& read) { return plan_landing(read, default_shape(), warnings); })
+          .and_then([&](const Landing& landing) {
+            return write_pattern(as_exported(landing), PatternFormat::rle, landing.shape.rule.states,
+                                 PatternLimits{}.bytes, warnings);
+          });
+  for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
+  fmt::print(text ? stdout : stderr, "{}", text ? *text : text.error().message + '\n');
+  return text ? 0 : 1;
+}
+
+int run_checker(const std::vector<std::string>& arguments) {
+  if (arguments.size() == 2 && arguments[0] == "--print") return print_file(arguments[1]);
+  if (arguments.empty() ||
+      !std::ranges::all_of(arguments, [](const fs::path& path) { return fs::is_directory(path); })) {
+    fmt::print(stderr, "Usage: pattern_check FOLDER... | pattern_check --print FILE\n");
+    return 2;
+  }
+  Checker checker;
+  for (const std::string& folder : arguments) checker.check_folder(folder);
+  return checker.report() ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace lifecast
+
+int main(int argc, char** argv) try {
+  return lifecast::run_checker({argv + 1, argv + argc});
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}

@@ -1,0 +1,106 @@
+#include "server/catalog/landing.hpp"
+#include "tests/support/golly_reader.hpp"
+#include "tests/support/pattern_text.hpp"
+
+namespace lifecast {
+namespace {
+
+using testing::IsEmpty;
+using testing::StartsWith;
+
+/// Soup in part of the board, so that its place matters.
+Board board_with_soup(std::string_view rule, std::uint64_t seed) {
+  const RuleChoice choice = parse_rule_choice(rule).value();
+  Board board({choice.surface.value().size.value(), choice.rule, choice.surface.value().surface});
+  Random random(seed);
+  const Point corner{random.between(0, 9), random.between(0, 9)};
+  const Size size{board.size().width - corner.x - random.between(0, 3),
+                  board.size().height - corner.y - random.between(0, 3)};
+  board.write(corner, scattered_grid(random, size, choice.rule.states));
+  return board;
+}
+
+std::string exported_text(const Board& board, PatternFormat format, std::optional<Rect> area = std::nullopt) {
+  Warnings warnings;
+  return write_pattern(lift_pattern(board, 41, area, {}).value(), format, board.shape().rule.states,
+                       PatternLimits{}.bytes, warnings)
+      .value();
+}
+
+void expect_loads_as(std::string_view text, const Board& board, std::int64_t generation) {
+  Warnings warnings;
+  const auto landing = plan_landing(pattern_from(text), {{5, 5}, parse_rule("Seeds").value(), {}}, warnings);
+  ASSERT_TRUE(landing) << landing.error().message;
+  EXPECT_TRUE(landing->shape == board.shape());
+  EXPECT_EQ(landing->generation, generation);
+  EXPECT_EQ(landing->runs, to_pattern(board.read(Rect::of(board.size()))).runs);
+  EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST(Export, ABoardLoadsBackAsItWas) {
+  std::uint64_t seed = 0;
+  for (const char* rule : {"B3/S23:T67,131", "Sidorov:P20,21", "QuadLife:S33", "2/3/256:K30*+1,17",
+                           "Bugs:T40,41", "B0/S8:C16,16"}) {
+    for (const auto format : {PatternFormat::rle, PatternFormat::mc}) {
+      SCOPED_TRACE(rule);
+      Board board = board_with_soup(rule, ++seed);
+      expect_loads_as(exported_text(board, format), board, 41);
+      board.erase(Rect::of(board.size()));
+      expect_loads_as(exported_text(board, format), board, 41);
+    }
+  }
+}
+
+TEST(Export, GollyReopensABoardWithItsCellsPlaceRuleSurfaceAndGeneration) {
+  std::uint64_t seed = 100;
+  for (const char* rule :
+       {"B3/S23:T67,131", "B36/S23:P20,21", "B3/S23:T31,18+1", "B2/S34H:T22,19", "B2-a/S12:K30*,17",
+        "B3/S23:K19,24*+1", "B3/S23:C25,16", "B3/S23:S33", "345/2/4:T21,20", "2/13/60:P18,23"}) {
+    for (const auto format : {PatternFormat::rle, PatternFormat::mc}) {
+      SCOPED_TRACE(rule);
+      Board board = board_with_soup(rule, ++seed);
+      const auto saved =
+          saved_by_golly(exported_text(board, format), golly_algorithm_for(board.shape().rule), "mc", 43);
+      ASSERT_TRUE(saved) << "bgolly, of Debian's golly package, failed or is missing";
+      // Golly runs up to generation 43: two steps if it read generation 41, and on the surface that it read.
+      board.step(2);
+      expect_loads_as(*saved, board, 43);
+    }
+  }
+}
+
+TEST(Export, AFileWithoutAPositionLandsWhereGollyPutsIt) {
+  for (const char* header :
+       {"x = 3, y = 3", "x = 6, y = 5", "x = 2, y = 1", "x = 0, y = 0", "x = 3, y = 99"}) {
+    for (const char* surface : {":T11,10", ":P12,13", ":S9"}) {
+      const std::string text = fmt::format("{}, rule = B3/S23{}\nbo$2bo$3o!\n", header, surface);
+      const auto runs_of = [](std::string_view file) {
+        Warnings warnings;
+        return plan_landing(pattern_from(file), {{5, 5}, parse_rule("Life").value(), {}}, warnings)
+            .value()
+            .runs;
+      };
+      EXPECT_EQ(runs_of(text), runs_of(saved_by_golly(text, "HashLife", "mc").value())) << text;
+    }
+  }
+}
+
+TEST(Export, AnAreaIsPlainRleOfThatBox) {
+  Board board = board_with_soup("Sidorov:T90,90", 1);
+  const Rect area{3, 2, 70, 80};
+  board.erase({0, 0, 90, 12});
+  const std::string text = exported_text(board, PatternFormat::rle, area);
+  EXPECT_THAT(text, StartsWith("x = 70, y = 80, rule = Sidorov\n"));
+  Warnings warnings;
+  EXPECT_EQ(to_grid(adapt_pattern(pattern_from(text), board.shape().rule, 2, warnings).value(), 2),
+            board.read(area));
+}
+
+TEST(Export, RefusesAnAreaOffTheBoardOrOverTheLimit) {
+  const Board board = board_with_soup("B3/S23:T90,90", 2);
+  EXPECT_EQ(lift_pattern(board, 0, Rect{80, 0, 11, 1}, {}).error().code, Code::bad_request);
+  EXPECT_EQ(lift_pattern(board, 0, std::nullopt, {.runs = 3}).error().code, Code::too_large);
+}
+
+}  // namespace
+}  // namespace lifecast
