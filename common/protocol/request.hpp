@@ -57,6 +57,9 @@ Result<Request> make_request(Json message);
 /// The fields of a successful reply, or the refusal.
 using Reply = Result<Json>;
 
+/// Adds `warnings` to a reply, if there are any.
+Json with_warnings(Json reply, const Warnings& warnings);
+
 /// A reply as it is sent, with `ok` and any `id`.
 Json reply_to_json(Reply reply, const Json& id = nullptr);
 

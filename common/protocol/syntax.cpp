@@ -69,6 +69,11 @@ Result<Json> take_id(Json& message) {
   return id;
 }
 
+Json with_warnings(Json reply, const Warnings& warnings) {
+  if (!warnings.empty()) reply["warnings"] = warnings;
+  return reply;
+}
+
 Json reply_to_json(Reply reply, const Json& id) {
   const bool ok = reply.has_value();
   Json message =

@@ -309,9 +309,10 @@ void add_duel(Group group) {
              integer("cells", 1, 1000, "cells that a side may build (default 60)"),
              integer("generations", 1, 100000, "the length of the fight (default 300)"),
              integer("seconds", 1, 3600, "time to build (default 120)"),
+             integer("players", 1, 16, "seats on each side (default 1)"),
              integer("width", 16, 512, "default 64"), integer("height", 16, 512, "default 40"), rate()},
             "duel", "duel bot").stores().costs(5);
-  group.add("enlist", Role::draw, "Takes a side. Until the fight, `set` and `place` build your side's hidden draft.",
+  group.add("enlist", Role::draw, "Takes a seat. Once both sides are full, `set` and `place` build your hidden draft.",
             {integer("side", 1, 2, "1 is left, 2 right (default: the smaller team)")}, "side duel", "enlist").stores();
   group.add("ready", Role::draw, "Ends your side's building.", {}, "duel", "ready").stores();
   group.add("resign", Role::watch, "Leaves your side. A side with nobody left loses.", {}, "duel", "resign").stores();

@@ -74,7 +74,8 @@ class Store {
   virtual Status forget_pattern(const std::string& key) = 0;
   virtual Result<std::vector<SavedPattern>> list_patterns() = 0;
 
-  /// Never blocks. An error while changes cannot be stored; the store finds out by itself when they can again.
+  /// Never blocks. An error while changes cannot be stored; the store finds out by itself when they can
+  /// again.
   virtual Status health() = 0;
 
   /// Never blocks, and may be a little out of date.

@@ -1,0 +1,113 @@
+// Edits that keep the cells and change what is around them: rule, surface and resize.
+
+#include <algorithm>
+#include <map>
+
+#include "server/core/editing/edit.hpp"
+#include "server/core/history/bulk.hpp"
+
+namespace lifecast {
+namespace {
+
+/// What a side that is infinite in Golly gets at least.
+constexpr int roomy_side = 1024;
+
+Result<Shape> with_surface(Shape shape, const SurfaceChoice& choice, Warnings& warnings) {
+  shape.surface = choice.surface;
+  if (choice.size) {
+    const auto side = [&](int given, int current) {
+      if (given != 0) return given;
+      const int roomy = std::max(current, roomy_side);
+      warnings.push_back(fmt::format("A side of 0 is infinite in Golly; here it is {} cells.", roomy));
+      return roomy;
+    };
+    shape.size = {side(choice.size->width, shape.size.width), side(choice.size->height, shape.size.height)};
+  }
+  LIFECAST_TRY(check_shape(shape));
+  return shape;
+}
+
+void warn_of_cut_cells(const Board& board, const Reshape& change, Warnings& warnings) {
+  const Size before = board.size();
+  const Size after = change.shape.size;
+  if (after.width >= before.width && after.height >= before.height) return;
+  const Point offset = change.offset_from(before);
+  const Rect kept{std::max(0, -offset.x), std::max(0, -offset.y), std::min(before.width, after.width),
+                  std::min(before.height, after.height)};
+  const std::int64_t lost = board.population() - population_in(board, kept);
+  if (lost > 0)
+    warnings.push_back(
+        fmt::format("The new size cut off {}; `undo` restores the board.", counted(lost, "live cell")));
+}
+
+void warn_of_changed_states(const Board& board, const Rule& rule, Warnings& warnings) {
+  const Rule& old_rule = board.shape().rule;
+  if (old_rule == rule) return;
+  struct Outcome {
+    int low = 0;
+    int high = 0;
+    std::int64_t cells = 0;
+  };
+  std::map<State, Outcome> outcomes;
+  const std::vector<std::int64_t> counts = board.state_counts();
+  for (int state = 1; state < std::ssize(counts); ++state) {
+    const State target = carried_state(static_cast<State>(state), old_rule, rule);
+    if (target == state || counts[state] == 0) continue;
+    Outcome& outcome = outcomes.try_emplace(target, Outcome{.low = state}).first->second;
+    outcome.high = state;
+    outcome.cells += counts[state];
+  }
+  for (const auto& [target, outcome] : outcomes) {
+    const std::string states = outcome.low == outcome.high
+                                   ? fmt::format("state {}", outcome.low)
+                                   : fmt::format("states {} to {}", outcome.low, outcome.high);
+    warnings.push_back(fmt::format("Under {}, {} in {} {}.", rule.text, counted(outcome.cells, "cell"),
+                                   states, target == 0 ? "died" : fmt::format("took state {}", target)));
+  }
+}
+
+Edit reshape_edit(const Board& board, const Reshape& change, std::string text, Warnings warnings) {
+  warn_of_cut_cells(board, change, warnings);
+  warn_of_changed_states(board, change.shape.rule, warnings);
+  Edit edit{{}, std::move(text), shape_fields(change.shape), std::move(warnings)};
+  if (change.shape != board.shape()) edit.effects.emplace_back(change);
+  return edit;
+}
+
+}  // namespace
+
+Result<Shape> with_rule(Shape shape, std::string_view text, Warnings& warnings) {
+  auto choice = parse_rule_choice(text);
+  LIFECAST_TRY(choice);
+  shape.rule = std::move(choice->rule);
+  const SurfaceChoice surface = choice->surface.value_or(SurfaceChoice{shape.surface});
+  return with_surface(std::move(shape), surface, warnings);
+}
+
+Result<Edit> plan_rule(const Request& request, const EditContext& context) {
+  Warnings warnings;
+  const auto shape = with_rule(context.board.shape(), request.text("rule"), warnings);
+  LIFECAST_TRY(shape);
+  return reshape_edit(context.board, {*shape, true}, "changed the rule to " + shape->rule.text,
+                      std::move(warnings));
+}
+
+Result<Edit> plan_surface(const Request& request, const EditContext& context) {
+  const auto choice = parse_surface(request.text("surface"));
+  LIFECAST_TRY(choice);
+  Warnings warnings;
+  const auto shape = with_surface(context.board.shape(), *choice, warnings);
+  LIFECAST_TRY(shape);
+  return reshape_edit(context.board, {*shape, true}, "changed the surface to " + name_of(shape->surface),
+                      std::move(warnings));
+}
+
+Result<Edit> plan_resize(const Request& request, const EditContext& context) {
+  Shape shape = context.board.shape();
+  shape.size = {request.get("width", 0), request.get("height", 0)};
+  LIFECAST_TRY(check_shape(shape));
+  return reshape_edit(context.board, {shape, request.text("anchor") == "centre"},
+                      fmt::format("resized the board to {}x{}", shape.size.width, shape.size.height), {});
+}
+
+}  // namespace lifecast

@@ -1,0 +1,112 @@
+#include "server/core/feeds/broadcast.hpp"
+
+#include <algorithm>
+
+#include "server/core/room/pacer.hpp"
+
+namespace lifecast {
+namespace {
+
+/// Showings may come this far ahead of the frame rate, so that a short burst of edits is shown in full.
+constexpr std::chrono::milliseconds burst_allowance{150};
+
+/// Pictures may take one part in this many of a room's time.
+constexpr int time_share = 3;
+
+/// Bits a cell that tracking takes: see CellStatistics.
+constexpr std::size_t tracking_bits = 48;
+
+std::size_t memory_for(const ViewChoice& choice, const Shape& shape) {
+  const auto values = static_cast<std::size_t>(choice.on(shape).picture_size().area());
+  const bool tracked = choice.tracking() == Tracking::cells && shape.size.area() <= max_tracked_area;
+  const int planes = std::max(planes_for(shape.rule.states), choice.on(shape).zoom > 1 || tracked ? 6 : 1);
+  // As much again for the frames.
+  return (2 * Channel::large_pictures_kept * values * static_cast<std::size_t>(planes) +
+          (tracked ? static_cast<std::size_t>(shape.size.area()) * tracking_bits : 0)) /
+         8;
+}
+
+}  // namespace
+
+Broadcast::Broadcast(const Services& services)
+    : services_(services), epoch_(static_cast<std::int64_t>(services.entropy() % 10'000)) {}
+
+Result<std::shared_ptr<Channel>> Broadcast::join(const ViewChoice& choice, Timeline& timeline) {
+  LIFECAST_TRY(choice.check(timeline.board().shape()));
+  if (next_showing(timeline)) show(timeline);
+  if (!views_.contains(choice)) {
+    if (views_.size() >= services_.limits.views) {
+      return fail(Code::busy, "the room has {} different views, which is the limit; watch the whole board",
+                  views_.size());
+    }
+    View& view = views_.try_emplace(choice, services_.memory).first->second;
+    if (const Status leased = view.memory.resize(memory_for(choice, timeline.board().shape()), "the view");
+        !leased) {
+      views_.erase(choice);
+      return fail(leased.error());
+    }
+    retrack(timeline);
+    view.channel->add(take_picture(timeline.world(), choice, header_of(timeline)));
+  }
+  View& view = views_.at(choice);
+  ++view.viewers;
+  return view.channel;
+}
+
+void Broadcast::leave(const ViewChoice& choice, Timeline* timeline) {
+  if (--views_.at(choice).viewers > 0) return;
+  views_.erase(choice);
+  if (timeline != nullptr) retrack(*timeline);
+}
+
+void Broadcast::retrack(Timeline& timeline) const {
+  Tracking wanted = Tracking::none;
+  for (const auto& [choice, view] : views_) wanted = std::max(wanted, choice.tracking());
+  timeline.track(wanted);
+}
+
+void Broadcast::adopt(Timeline& timeline) {
+  ++epoch_;
+  version_ = -1;
+  step_time_ = {};
+  retrack(timeline);
+}
+
+std::optional<TimePoint> Broadcast::next_showing(const Timeline& timeline) const {
+  if (timeline.version() == version_) return std::nullopt;
+  return booked_until_ - burst_allowance;
+}
+
+FrameHeader Broadcast::header_of(const Timeline& timeline) const {
+  const Board& board = timeline.board();
+  FrameHeader header{revision_, epoch_, timeline.generation(), board.population(), board.size()};
+  header.step_micros = in_micros(last_step_time_);
+  header.encode_micros = in_micros(last_busy_time_);
+  if (board.shape().rule.teams() > 0) {
+    header.scores = board.state_counts();
+    header.scores.erase(header.scores.begin());
+  }
+  return header;
+}
+
+void Broadcast::show(const Timeline& timeline) {
+  const TimePoint start = services_.clock.now();
+  const Shape& shape = timeline.board().shape();
+  ++revision_;
+  version_ = timeline.version();
+  if (std::exchange(size_, shape.size) != shape.size) ++epoch_;
+  last_step_time_ = timeline.step_time() - std::exchange(step_time_, timeline.step_time());
+  if (!views_.empty()) {
+    const FrameHeader header = header_of(timeline);
+    for (auto& [choice, view] : views_) {
+      view.memory.force(memory_for(choice, shape));
+      view.channel->add(take_picture(timeline.world(), choice, header));
+    }
+  }
+  last_busy_time_ = services_.clock.now() - start;
+  busy_time_ += last_busy_time_;
+  const Duration share = std::max(from_seconds(1 / max_frame_rate), last_busy_time_ * time_share);
+  booked_until_ = std::clamp(booked_until_, start, start + burst_allowance) + share;
+}
+
+}  // namespace lifecast

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/core/history/effect.hpp"
+#include "server/core/record.hpp"
+
+namespace lifecast {
+
+/// Who made a change, for the timeline.
+struct Credit {
+  std::string who;
+  /// Such as "placed a glider".
+  std::string text;
+  /// A WallTime.
+  std::int64_t time = 0;
+};
+
+/// One item of a history: a change, or a keyframe that saves replaying what came before it.
+struct Entry {
+  std::int64_t id = 0;
+  /// Generations stepped since the room was made. Unlike the generation, it does not start anew.
+  std::int64_t tick = 0;
+  /// The board's generation and memory once the entry is applied.
+  std::int64_t generation = 0;
+  std::size_t memory = 0;
+  bool keyframe = false;
+  /// Whether it begins with a Restart, and so needs no earlier entry. Every keyframe does.
+  bool base = false;
+  /// For a base: how long it took to get here from the base before.
+  std::int64_t work_micros = 0;
+  Credit credit;
+  /// All of the above and the effects, as stored.
+  SharedBytes bytes;
+
+  /// Sets `base` and `bytes`.
+  void seal(std::span<const Effect> effects);
+
+  /// They may point into `bytes`.
+  [[nodiscard]] std::vector<Effect> effects() const;
+
+  static Result<Entry> from_bytes(SharedBytes stored);
+};
+
+}  // namespace lifecast

@@ -1,0 +1,191 @@
+#include "server/core/history/history.hpp"
+
+#include <algorithm>
+
+#include "common/base/check.hpp"
+
+namespace lifecast {
+namespace {
+
+/// Keeps the stored position short.
+constexpr std::size_t max_undo_depth = 1000;
+
+/// Thinning leaves no stretch that takes longer than this to replay.
+constexpr std::int64_t max_gap_micros = 4'000'000;
+
+std::size_t footprint(const Entry& entry) {
+  return entry.bytes->size() + sizeof(Entry);
+}
+
+}  // namespace
+
+Status History::absorb(const RoomRecord& record) {
+  if (!record.removed.empty())
+    remove_where([&](const Entry& entry) { return record.removed.contains(entry.id); });
+  changes_ = {};
+  era_id_ = 0;
+  for (const auto& [id, bytes] : record.entries) {
+    if (!entries_.empty() && id <= entries_.back().id) continue;
+    auto entry = Entry::from_bytes(bytes);
+    LIFECAST_TRY(entry);
+    bytes_ += footprint(*entry);
+    entries_.push_back(*std::move(entry));
+  }
+  try {
+    const Json position = Json::parse(record.position);
+    position.get_to(now_);
+    position.at("undone").get_to(undone_);
+    position.at("next").get_to(next_id_);
+  } catch (const Json::exception&) {
+    return fail(Code::storage, "the room's place in its history is damaged");
+  }
+  if (entries_.empty() || !entries_.front().base || entries_.front().id > now_.cursor.entry) {
+    return fail(Code::storage, "the start of the room's history is missing");
+  }
+  return {};
+}
+
+std::string History::position_text(const Bookmark& bookmark, const std::vector<Bookmark>& undone) const {
+  Json position = bookmark;
+  position["undone"] = undone;
+  position["next"] = next_id_;
+  return to_text(position);
+}
+
+void History::take_changes(RoomRecord& record) {
+  record.entries = std::exchange(changes_.entries, {});
+  record.removed = std::exchange(changes_.removed, {});
+  record.position = position_text(now_, undone_);
+}
+
+void History::copy_into(RoomRecord& record) const {
+  for (const Entry& entry : entries_) record.entries.emplace(entry.id, entry.bytes);
+  record.position = position_text(now_, undone_);
+}
+
+void History::copy_into(RoomRecord& record, Position end) const {
+  for (const Entry& entry : up_to(end.entry)) record.entries.emplace(entry.id, entry.bytes);
+  record.position = position_text({end, end}, {});
+}
+
+bool History::contains(std::int64_t id) const {
+  return std::ranges::binary_search(entries_, id, {}, &Entry::id);
+}
+
+std::span<const Entry> History::up_to(std::int64_t id) const {
+  return {entries_.begin(), std::ranges::upper_bound(entries_, id, {}, &Entry::id)};
+}
+
+Position History::position_at(std::int64_t tick) const {
+  const auto live = up_to(now_.head.entry);
+  const auto after = std::ranges::upper_bound(live, tick, {}, &Entry::tick);
+  LIFECAST_CHECK(after != live.begin());
+  return {std::prev(after)->id, tick};
+}
+
+const Entry& History::era() const {
+  if (era_id_ == 0) {
+    auto live = up_to(now_.head.entry);
+    while (live.size() > 1 && (!live.back().base || live.back().keyframe)) live = live.first(live.size() - 1);
+    era_id_ = live.back().id;
+  }
+  return up_to(era_id_).back();
+}
+
+void History::move_to(Position position) {
+  now_.cursor = position;
+  now_.head.tick = std::max(now_.head.tick, position.tick);
+}
+
+template <typename Test>
+void History::remove_where(Test test) {
+  era_id_ = 0;
+  std::erase_if(entries_, [&](const Entry& entry) {
+    if (!test(entry)) return false;
+    bytes_ -= footprint(entry);
+    if (changes_.entries.erase(entry.id) == 0) changes_.removed.insert(entry.id);
+    return true;
+  });
+}
+
+void History::append(Entry entry, std::span<const Effect> effects) {
+  now_.head = now_.cursor;
+  forget_undone();
+  entry.id = next_id_++;
+  entry.tick = now_.cursor.tick;
+  entry.seal(effects);
+  if (entry.base) era_id_ = 0;
+  now_.cursor.entry = now_.head.entry = entry.id;
+  bytes_ += footprint(entry);
+  changes_.entries.emplace(entry.id, entry.bytes);
+  entries_.push_back(std::move(entry));
+}
+
+const Entry* History::undoable() const {
+  auto applied = up_to(now_.cursor.entry);
+  while (applied.size() > 1 && applied.back().keyframe) applied = applied.first(applied.size() - 1);
+  return applied.size() > 1 && undone_.size() < max_undo_depth ? &applied.back() : nullptr;
+}
+
+Position History::before(const Entry& change) const {
+  return {up_to(change.id - 1).back().id, change.tick};
+}
+
+void History::undo() {
+  const Position target = before(*undoable());
+  undone_.push_back(now_);
+  now_ = {target, target};
+  era_id_ = 0;
+}
+
+void History::redo() {
+  now_ = undone_.back();
+  undone_.pop_back();
+  era_id_ = 0;
+}
+
+void History::forget_undone() {
+  undone_.clear();
+  if (!entries_.empty() && entries_.back().id > now_.head.entry) {
+    remove_where([&](const Entry& entry) { return entry.id > now_.head.entry; });
+  }
+}
+
+void History::thin_keyframes() {
+  // Every other keyframe of the older half goes, so gaps double with age.
+  const std::int64_t middle = entries_[entries_.size() / 2].id;
+  std::set<std::int64_t> thinned;
+  const Entry* candidate = nullptr;
+  for (Entry& entry : std::span(entries_).subspan(1)) {
+    if (entry.id > middle) break;
+    if (!entry.base) continue;
+    if (candidate != nullptr && candidate->work_micros + entry.work_micros <= max_gap_micros) {
+      thinned.insert(candidate->id);
+      entry.work_micros += candidate->work_micros;
+      candidate = nullptr;
+    } else {
+      candidate = entry.keyframe ? &entry : nullptr;
+    }
+  }
+  remove_where([&](const Entry& entry) { return thinned.contains(entry.id); });
+}
+
+void History::trim(std::size_t budget) {
+  if (bytes_ <= budget || now_.cursor != now_.head || !undone_.empty()) return;
+  // Well under the budget, so that the next entry does not start it again.
+  const std::size_t aim = budget - budget / 8;
+  thin_keyframes();
+  auto bases_left = std::ranges::count_if(entries_, &Entry::base);
+  std::size_t left = bytes_;
+  std::int64_t first_kept = 0;
+  for (const Entry& entry : entries_) {
+    if (entry.base) {
+      first_kept = entry.id;
+      if (left <= aim || bases_left-- <= 2) break;
+    }
+    left -= footprint(entry);
+  }
+  remove_where([&](const Entry& entry) { return entry.id < first_kept; });
+}
+
+}  // namespace lifecast

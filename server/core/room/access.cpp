@@ -1,0 +1,82 @@
+#include "server/core/room/access.hpp"
+
+#include <algorithm>
+
+#include "server/core/secrets.hpp"
+
+namespace lifecast {
+
+Role role_of(const Person& person, const Settings& settings) {
+  if (person.admin || same_hash(person.key_hash, settings.host_hash)) return Role::host;
+  // A budget or a region would mean nothing to a guest who can reset the board.
+  const bool confined = settings.budget_cells > 0 || settings.regions.contains(person.id);
+  return confined ? std::min(settings.guests, Role::draw) : settings.guests;
+}
+
+Status check_access(const CommandSpec& command, const Person& person, const Settings& settings,
+                    WallTime now) {
+  const Role role = role_of(person, settings);
+  if (role == Role::host) return {};
+  if (!person.key_hash.empty()) return fail(Code::forbidden, "that key is not this room's host key");
+  if (const auto ban = settings.bans.find(person.id);
+      ban != settings.bans.end() && now.count() < ban->second) {
+    return fail(Code::forbidden, "a host has removed you from this room");
+  }
+  if (role >= command.role) return {};
+  if (command.role == Role::host) {
+    return fail(Code::forbidden, "only a host may use {}; give the room's host key as `key`", command.name);
+  }
+  return fail(Code::forbidden, "you may only {} in this room, so {} needs the host key", name_of(role),
+              command.name);
+}
+
+double Allowances::balance(const std::string& person, const Settings& settings, TimePoint now) const {
+  const auto full = static_cast<double>(settings.budget_cells);
+  const auto found = balances_.find(person);
+  if (found == balances_.end()) return full;
+  return std::min(full, found->second.cells + in_seconds(now - found->second.since) * settings.budget_refill);
+}
+
+std::int64_t Allowances::left(const std::string& person, const Settings& settings, TimePoint now) const {
+  return static_cast<std::int64_t>(balance(person, settings, now));
+}
+
+Result<std::int64_t> Allowances::price(const std::string& person, std::span<const Effect> effects,
+                                       std::int64_t spent, const Settings& settings, TimePoint now) {
+  const auto region = settings.regions.find(person);
+  std::int64_t cost = 0;
+  for (const Effect& effect : effects) {
+    const auto* paint = std::get_if<Paint>(&effect);
+    for (const Run& run : paint != nullptr ? std::span(paint->runs) : std::span<const Run>()) {
+      cost += run.length;
+      if (region == settings.regions.end() || region->second.contains(Rect{run.x, run.y, run.length, 1}))
+        continue;
+      const Rect& area = region->second;
+      return fail(Code::forbidden, "you may draw only in the {}x{} region at ({}, {})", area.width,
+                  area.height, area.x, area.y);
+    }
+  }
+  if (settings.budget_cells == 0) return 0;
+  if (const std::int64_t held = left(person, settings, now); spent + cost > held) {
+    return fail(Code::rate_limited,
+                "that takes {} cells, and your budget holds {} of {}; it refills at {} a second",
+                spent + cost, held, settings.budget_cells, settings.budget_refill);
+  }
+  if (balances_.size() >= max_remembered_people && !balances_.contains(person)) {
+    std::erase_if(balances_,
+                  [&](const auto& each) { return left(each.first, settings, now) == settings.budget_cells; });
+    if (balances_.size() >= max_remembered_people) {
+      return fail(Code::busy, "{} guests are drawing on a budget, which is the limit", max_remembered_people);
+    }
+  }
+  return cost;
+}
+
+void Allowances::spend(const std::string& person, std::int64_t cells, const Settings& settings,
+                       TimePoint now) {
+  if (cells == 0) return;
+  const double remaining = balance(person, settings, now) - static_cast<double>(cells);
+  balances_[person] = {remaining, now};
+}
+
+}  // namespace lifecast

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "server/core/room/settings.hpp"
+
+namespace lifecast {
+
+/// The most people for whom a room keeps a region, a team, a ban or a budget.
+constexpr std::size_t max_remembered_people = 2048;
+
+Role role_of(const Person& person, const Settings& settings);
+
+/// Refuses a wrong key, a person who was removed, and a role that is too low.
+Status check_access(const CommandSpec& command, const Person& person, const Settings& settings, WallTime now);
+
+/// What is left of each guest's budget. It is not stored, so a restart refills it.
+class Allowances {
+ public:
+  [[nodiscard]] std::int64_t left(const std::string& person, const Settings& settings, TimePoint now) const;
+
+  /// Checks that a guest's effects keep to their region and to the budget beyond `spent`. Returns their cost.
+  [[nodiscard]] Result<std::int64_t> price(const std::string& person, std::span<const Effect> effects,
+                                           std::int64_t spent, const Settings& settings, TimePoint now);
+
+  void spend(const std::string& person, std::int64_t cells, const Settings& settings, TimePoint now);
+
+ private:
+  struct Balance {
+    double cells = 0;
+    TimePoint since;
+  };
+  [[nodiscard]] double balance(const std::string& person, const Settings& settings, TimePoint now) const;
+
+  /// Whoever is absent has a full budget.
+  std::map<std::string, Balance> balances_;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/core/clock.hpp"
+#include "server/core/command.hpp"
+#include "server/core/history/effect.hpp"
+
+namespace lifecast {
+
+struct DuelTerms {
+  int width = 64;
+  int height = 40;
+  /// Seats on each side.
+  int players = 1;
+  int cells = 60;
+  int generations = 300;
+  int seconds = 120;
+  /// Generations a second; 0 is "max".
+  double rate = 20;
+  /// Whether the built-in opponent has side 2.
+  bool bot = false;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DuelTerms, width, height, players, cells, generations, seconds, rate, bot)
+
+struct DuelPlayer {
+  std::string person;
+  std::string name;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DuelPlayer, person, name)
+
+struct DuelSide {
+  std::vector<DuelPlayer> players;
+  bool ready = false;
+  /// Each is [x, y].
+  std::set<std::array<int, 2>> draft;
+  std::int64_t score = 0;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DuelSide, players, ready, draft, score)
+
+enum class DuelPhase : std::uint8_t { none, waiting, building, running, finished };
+
+/// The state and rules of a duel. Drafts stay here and off the board until the fight, so that no frame,
+/// export or history can hold a hidden cell. Sides are 1 and 2, which are also their cells' states.
+struct Duel {
+  DuelPhase phase = DuelPhase::none;
+  DuelTerms terms;
+  std::array<DuelSide, 2> sides;
+  /// When building ends, as a WallTime.
+  std::int64_t deadline = 0;
+  /// 0 is a draw.
+  int winner = 0;
+  std::string reason;
+
+  [[nodiscard]] bool under_way() const { return phase != DuelPhase::none && phase != DuelPhase::finished; }
+  DuelSide& side(int number) { return sides.at(number - 1); }
+  [[nodiscard]] const DuelSide& side(int number) const { return sides.at(number - 1); }
+
+  /// 0 for a spectator.
+  [[nodiscard]] int side_of(std::string_view person) const;
+  [[nodiscard]] Rect area_of(int number) const;
+
+  /// Starts a round with the players who are seated.
+  void open(WallTime now);
+
+  /// Takes a seat on `wanted`, or with 0 on the smaller side. Returns the side.
+  Result<int> enlist(const Person& person, int wanted, WallTime now);
+
+  /// A side that is left empty once building has begun loses.
+  void leave(std::string_view person, std::string_view how);
+
+  /// The side of a player who may build now.
+  [[nodiscard]] Result<int> builder(std::string_view person) const;
+
+  /// Applies Paint effects to a side's draft, all or none.
+  Status build(int number, std::span<const Effect> effects);
+
+  [[nodiscard]] bool building_is_over(WallTime now) const;
+
+  /// Both drafts, as cells for the board.
+  [[nodiscard]] std::vector<Run> drafted_runs() const;
+
+  void finish(std::span<const std::int64_t> state_counts);
+
+  /// What everyone may know; null if there is no duel.
+  [[nodiscard]] Json describe() const;
+
+ private:
+  [[nodiscard]] int free_seats(int number) const;
+  void begin_building_if_full(WallTime now);
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Duel, phase, terms, sides, deadline, winner, reason)
+
+/// The board that a duel is fought on.
+Shape duel_shape(const DuelTerms& terms);
+
+/// The built-in opponent's draft for side 2. It is given nothing about side 1's.
+std::set<std::array<int, 2>> plan_bot_draft(const DuelTerms& terms, Rect area, std::uint64_t seed);
+
+}  // namespace lifecast

@@ -1,0 +1,149 @@
+#include "server/core/room/presence.hpp"
+
+#include <algorithm>
+
+#include "common/base/text.hpp"
+#include "server/core/room/access.hpp"
+
+namespace lifecast {
+namespace {
+
+constexpr std::size_t max_people_in_event = 50;
+constexpr std::size_t max_people_in_reply = 1024;
+constexpr std::size_t max_staged_cells_in_event = 1024;
+constexpr std::size_t max_feed_items = 50;
+constexpr std::size_t person_id_length = 16;
+
+Json describe_person(const Person& person, const Settings& settings) {
+  Json described = {{"person", person.id}, {"name", person.name}, {"colour", person.colour}};
+  if (role_of(person, settings) == Role::host) described["host"] = true;
+  if (const auto team = settings.teams.find(person.id); team != settings.teams.end())
+    described["team"] = team->second;
+  if (const int side = settings.duel.side_of(person.id); side != 0) described["team"] = side;
+  return described;
+}
+
+}  // namespace
+
+void Presence::arrive(const Person& person) {
+  Member& member = members_[person.id];
+  member.person = person;
+  ++member.connections;
+  member.recency = ++moves_;
+  people_changed_ = true;
+}
+
+void Presence::depart(const std::string& id) {
+  const auto found = members_.find(id);
+  if (found != members_.end() && --found->second.connections == 0) members_.erase(found);
+  people_changed_ = true;
+}
+
+void Presence::set_viewers(std::int64_t viewers) {
+  people_changed_ |= std::exchange(viewers_, viewers) != viewers;
+}
+
+bool Presence::point(const std::string& id, Json pointer) {
+  const auto found = members_.find(id);
+  if (found == members_.end()) return false;
+  Member& member = found->second;
+  if (member.pointer == pointer) return true;
+  member.pointer = std::move(pointer);
+  member.person.introduced = true;
+  member.recency = ++moves_;
+  people_changed_ = true;
+  return true;
+}
+
+void Presence::note(Json item) {
+  feed_.push_back(std::move(item));
+  if (feed_.size() > max_feed_items) feed_.pop_front();
+  ++unsent_items_;
+}
+
+Result<Person> Presence::find(std::string_view who) const {
+  const Person* named = nullptr;
+  if (const auto found = members_.find(std::string(who)); found != members_.end())
+    return found->second.person;
+  for (const auto& [id, member] : members_) {
+    if (member.person.name != who) continue;
+    if (named != nullptr)
+      return fail(Code::bad_request, "several people are called {}; give the id from `who`", in_quotes(who));
+    named = &member.person;
+  }
+  if (named != nullptr) return *named;
+  if (who.size() == person_id_length && who.find_first_not_of("0123456789abcdef") == std::string_view::npos) {
+    return Person{.id = std::string(who), .name = std::string(who)};
+  }
+  return fail(Code::bad_request, "nobody here is {}; `who` lists them", in_quotes(who));
+}
+
+std::vector<const Presence::Member*> Presence::latest(std::size_t most) const {
+  std::vector<const Member*> listed;
+  for (const auto& [id, member] : members_) {
+    if (member.person.introduced) listed.push_back(&member);
+  }
+  most = std::min(most, listed.size());
+  std::ranges::partial_sort(listed, listed.begin() + static_cast<std::ptrdiff_t>(most), std::greater(),
+                            &Member::recency);
+  listed.resize(most);
+  return listed;
+}
+
+Json Presence::describe(const Settings& settings) const {
+  Json people = Json::array();
+  for (const Member* member : latest(max_people_in_reply)) {
+    Json person = describe_person(member->person, settings);
+    const auto region = settings.regions.find(member->person.id);
+    if (region != settings.regions.end()) person["region"] = region->second;
+    people.push_back(std::move(person));
+  }
+  return {{"viewers", viewers_}, {"people", std::move(people)}, {"feed", feed_}};
+}
+
+Duration Presence::interval() const {
+  // An event costs as much as a frame: 0.13 s for a class of 200, 1 s at 1,000 viewers, 20 s at 5,000.
+  const double crowd = static_cast<double>(viewers_) / 1100;
+  return from_seconds(std::min(0.1 + crowd * crowd, 30.0));
+}
+
+std::optional<TimePoint> Presence::next_event() const {
+  std::optional<TimePoint> next;
+  if (people_changed_) next = people_sent_ + interval();
+  if (unsent_items_ > 0) next = std::min(next.value_or(TimePoint::max()), feed_sent_ + interval() / 2);
+  return next;
+}
+
+Json Presence::people_event(const Settings& settings) const {
+  Json people = Json::array();
+  std::size_t staged = 0;
+  for (const Member* member : latest(max_people_in_event)) {
+    Json person = describe_person(member->person, settings);
+    // Where a builder points or looks would give their draft away.
+    const bool hidden =
+        settings.duel.phase == DuelPhase::building && settings.duel.side_of(member->person.id) != 0;
+    if (!hidden && member->pointer.is_object()) person.update(member->pointer);
+    if (person.contains("cells") && (staged += person["cells"].size()) > max_staged_cells_in_event)
+      person.erase("cells");
+    people.push_back(std::move(person));
+  }
+  return {{"event", "presence"}, {"viewers", viewers_}, {"people", std::move(people)}};
+}
+
+void Presence::take_events(const Settings& settings, TimePoint now, std::vector<Event>& events) {
+  if (people_changed_ && now >= people_sent_ + interval()) {
+    events.push_back({Event::Kind::social, to_text(people_event(settings))});
+    people_changed_ = false;
+    people_sent_ = now;
+  }
+  if (unsent_items_ > 0 && now >= feed_sent_ + interval() / 2) {
+    const std::size_t kept = std::min(unsent_items_, feed_.size());
+    const Json items = std::vector<Json>(feed_.end() - static_cast<std::ptrdiff_t>(kept), feed_.end());
+    events.push_back({Event::Kind::social,
+                      to_text({{"event", "feed"}, {"items", items}, {"skipped", unsent_items_ - kept}})});
+    unsent_items_ = 0;
+    feed_sent_ = now;
+  }
+}
+
+}  // namespace lifecast

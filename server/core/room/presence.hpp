@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "server/core/room/settings.hpp"
+
+namespace lifecast {
+
+/// Who is in a room, where they point, and what they have said and done. It goes out in two events,
+/// each the rarer the larger the audience.
+class Presence {
+ public:
+  /// A person may arrive on several connections, and is here until as many have departed.
+  void arrive(const Person& person);
+  void depart(const std::string& id);
+  [[nodiscard]] bool is_here(const std::string& id) const { return members_.contains(id); }
+
+  void set_viewers(std::int64_t viewers);
+  [[nodiscard]] std::int64_t viewers() const { return viewers_; }
+
+  /// `pointer` has the arguments of `cursor`. False if the person is not here.
+  bool point(const std::string& id, Json pointer);
+
+  /// Something else about the people has changed.
+  void touch() { people_changed_ = true; }
+
+  /// Adds an item to the feed.
+  void note(Json item);
+
+  /// The person with this id or name. An id need not be here.
+  [[nodiscard]] Result<Person> find(std::string_view who) const;
+
+  /// The reply to `who`.
+  [[nodiscard]] Json describe(const Settings& settings) const;
+
+  /// When take_events will next have one.
+  [[nodiscard]] std::optional<TimePoint> next_event() const;
+  void take_events(const Settings& settings, TimePoint now, std::vector<Event>& events);
+
+ private:
+  struct Member {
+    Person person;
+    int connections = 0;
+    Json pointer;
+    /// Higher for whoever arrived or moved later.
+    std::int64_t recency = 0;
+  };
+
+  [[nodiscard]] std::vector<const Member*> latest(std::size_t most) const;
+  [[nodiscard]] Duration interval() const;
+  [[nodiscard]] Json people_event(const Settings& settings) const;
+
+  std::unordered_map<std::string, Member> members_;
+  std::int64_t viewers_ = 0;
+  std::int64_t moves_ = 0;
+  bool people_changed_ = false;
+  TimePoint people_sent_;
+  std::deque<Json> feed_;
+  std::size_t unsent_items_ = 0;
+  TimePoint feed_sent_;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/core/command.hpp"
+#include "server/core/history/timeline.hpp"
+
+namespace lifecast {
+
+struct RoomState;
+
+/// What is decided when a room is made.
+struct Charter {
+  std::string name;
+  /// Empty for a room that only the admin key hosts.
+  std::string host_hash;
+  std::string founder;
+  bool unlisted = false;
+  /// Generations a second, with infinity for "max". With a rate the room starts as a running soup, and
+  /// without one empty and paused.
+  std::optional<double> rate;
+};
+
+/// What a slice of stepping did.
+struct Progress {
+  std::int64_t generations = 0;
+  /// How late a paced generation began. Viewers get each of those.
+  std::optional<Duration> pace_lag;
+};
+
+/// A board with its history, settings and people. It has no thread, socket, disk or clock of its own:
+/// whoever holds it passes commands in, calls work when that is due, and takes changes and events out.
+class Room {
+ public:
+  /// The record of a new room.
+  static RoomRecord found(const Charter& charter, const Shape& shape, const Services& services);
+
+  /// `services` must outlive the room.
+  static Result<std::unique_ptr<Room>> open(const RoomRecord& record, const Services& services);
+  ~Room();
+
+  /// Whether the caller may use the command here and now.
+  [[nodiscard]] Status admit(const Command& command) const;
+
+  /// Runs any room command but `delete` and `fork`, which are the holder's. Most reply before it returns.
+  void handle(const Command& command, const ReplyHandler& reply);
+
+  /// The record of a copy as at a kept generation.
+  [[nodiscard]] Result<RoomRecord> fork(const Charter& charter, std::optional<std::int64_t> generation) const;
+
+  /// Steps for a few milliseconds at most, if a generation is due, and sees to all else that is due.
+  Progress work();
+  [[nodiscard]] std::optional<TimePoint> next_work() const;
+
+  /// Whether it steps without a pause, so that it should not share a thread with small rooms.
+  [[nodiscard]] bool is_flat_out() const;
+
+  /// Whether a step, a wait or a duel depends on it staying loaded.
+  [[nodiscard]] bool is_engaged() const;
+
+  /// Refuses the steps and waits that are under way.
+  void interrupt(const Error& cause);
+
+  /// Takes keyframes and trims the history.
+  void tidy(std::size_t history_budget);
+
+  void arrive(const Person& person);
+  void depart(const std::string& person);
+  void set_viewers(std::int64_t viewers);
+
+  /// Marks the room as used now, which puts off its expiry.
+  void touch();
+
+  [[nodiscard]] bool has_changes() const;
+  /// Whether they are more than steps.
+  [[nodiscard]] bool has_edits() const;
+  RoomRecord take_changes();
+  std::vector<Event> take_events();
+  [[nodiscard]] RoomRecord whole_record() const;
+  [[nodiscard]] Json listing() const;
+
+  /// For a mirror, which neither handles nor works: takes the owner's changes.
+  Status follow(const RoomRecord& change);
+
+  Timeline& timeline();
+
+ private:
+  /// What the room event depends on, in a form that is quick to compare.
+  using Signature = std::array<std::int64_t, 7>;
+
+  explicit Room(std::unique_ptr<RoomState> state);
+  [[nodiscard]] Signature signature() const;
+
+  std::unique_ptr<RoomState> state_;
+  Signature announced_{};
+  std::string room_event_;
+  // As of the last take_changes.
+  Bookmark taken_bookmark_;
+  std::int64_t taken_settings_ = 0;
+  WallTime taken_use_{};
+};
+
+}  // namespace lifecast

@@ -1,0 +1,61 @@
+#include "server/runtime/committer.hpp"
+
+#include "server/runtime/hub.hpp"
+
+namespace lifecast {
+namespace {
+
+/// With the store's own delay, a running room that is killed loses well under two seconds.
+constexpr std::chrono::seconds checkpoint_interval{1};
+
+}  // namespace
+
+void Committer::add(RoomRecord change) {
+  if (pending_) {
+    pending_->merge(std::move(change));
+  } else {
+    pending_ = std::move(change);
+  }
+}
+
+void Committer::hold(ReplyHandler reply, Json answer) {
+  held_.push_back({std::move(reply), std::move(answer)});
+}
+
+TimePoint Committer::next_checkpoint() const {
+  return last_flush_ + checkpoint_interval;
+}
+
+void Committer::flush(std::function<void(Status)> landed) {
+  if (in_flight_) return;
+  if (!pending_) {
+    for (Held& each : std::exchange(held_, {})) each.reply(std::move(each.answer));
+    return;
+  }
+  last_flush_ = facilities_.services.clock.now();
+  in_flight_ = {pending_, std::exchange(held_, {})};
+  facilities_.store.commit(*std::exchange(pending_, std::nullopt), !in_flight_->held.empty(),
+                           std::move(landed));
+}
+
+bool Committer::land(const Status& outcome) {
+  Flight flight = *std::exchange(in_flight_, std::nullopt);
+  Metrics& metrics = facilities_.metrics;
+  ++(outcome ? metrics.commits : metrics.commit_failures);
+  metrics.commit_micros += in_micros(facilities_.services.clock.now() - last_flush_);
+  for (Held& each : flight.held) each.reply(outcome ? Reply(std::move(each.answer)) : fail(outcome.error()));
+  if (outcome || !flight.change) return true;
+  if (!flight.held.empty() || is_moved(outcome.error())) return false;
+  // Nobody was promised these steps, so the room runs on, and they are tried again.
+  if (pending_) flight.change->merge(*std::move(pending_));
+  pending_ = std::move(flight.change);
+  return true;
+}
+
+void Committer::abandon(const Error& cause) {
+  pending_.reset();
+  if (in_flight_) in_flight_->change.reset();
+  for (const Held& each : std::exchange(held_, {})) each.reply(fail(cause));
+}
+
+}  // namespace lifecast

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "server/core/command.hpp"
+#include "server/runtime/facilities.hpp"
+
+namespace lifecast {
+
+/// Takes one room's changes to the store, one commit at a time, and holds replies until theirs is durable.
+/// What happens during a commit is gathered into the next. It is used on the room's thread.
+class Committer {
+ public:
+  explicit Committer(Facilities& facilities) : facilities_(facilities) {}
+
+  void add(RoomRecord change);
+
+  /// Sends `answer` once every change so far, and those up to the next flush, are durable.
+  void hold(ReplyHandler reply, Json answer);
+
+  [[nodiscard]] bool holds_replies() const { return !held_.empty(); }
+  [[nodiscard]] bool is_idle() const { return !in_flight_ && !pending_ && held_.empty(); }
+  [[nodiscard]] bool is_committing() const { return in_flight_.has_value(); }
+  [[nodiscard]] bool has_pending() const { return pending_.has_value(); }
+
+  /// When changes that nobody waits for should next be stored.
+  [[nodiscard]] TimePoint next_checkpoint() const;
+
+  /// Starts a commit unless one is in flight. `landed` is called on any thread, and must lead to `land`.
+  void flush(std::function<void(Status)> landed);
+
+  /// Returns false if the room has changes that were refused to their callers, and so must be loaded anew.
+  [[nodiscard]] bool land(const Status& outcome);
+
+  /// Drops what is not in flight, and refuses its replies.
+  void abandon(const Error& cause);
+
+ private:
+  struct Held {
+    ReplyHandler reply;
+    Json answer;
+  };
+  struct Flight {
+    /// Empty once the room that it came from is abandoned.
+    std::optional<RoomRecord> change;
+    std::vector<Held> held;
+  };
+
+  Facilities& facilities_;
+  std::optional<RoomRecord> pending_;
+  std::vector<Held> held_;
+  std::optional<Flight> in_flight_;
+  TimePoint last_flush_;
+};
+
+}  // namespace lifecast

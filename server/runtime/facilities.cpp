@@ -1,0 +1,58 @@
+#include "server/runtime/facilities.hpp"
+
+#include <algorithm>
+#include <random>
+
+namespace lifecast {
+namespace {
+
+constexpr int max_waiting_jobs = 16;
+constexpr std::size_t least_history_budget = 64 << 10;
+
+Clock system_clock() {
+  return {[] { return std::chrono::steady_clock::now(); },
+          [] { return std::chrono::floor<WallTime>(std::chrono::system_clock::now().time_since_epoch()); }};
+}
+
+std::uint64_t random_word() {
+  thread_local std::mt19937_64 generator(std::uint64_t{std::random_device()()} << 32 |
+                                         std::random_device()());
+  return generator();
+}
+
+}  // namespace
+
+Facilities::Facilities(HubOptions hub_options, Store& room_store, Peers* other_nodes)
+    : options(std::move(hub_options)),
+      store(room_store),
+      peers(other_nodes),
+      memory(options.board_memory),
+      gate(options),
+      shelf(options, store),
+      services{memory, system_clock(), options.room, make_crew(options.threads), random_word},
+      scheduler(options.threads) {
+  services.find_pattern = [this](const Request& request, Warnings& warnings) {
+    return shelf.find(request, warnings);
+  };
+  services.save_pattern = [this](const Command& command, const Pattern& pattern) {
+    return shelf.save(command, pattern);
+  };
+  services.run_job = [this](std::function<void()> job) -> Status {
+    if (++waiting_jobs > max_waiting_jobs) {
+      --waiting_jobs;
+      return fail(Code::busy, "{} analyses and films are waiting already; try again soon", max_waiting_jobs);
+    }
+    scheduler.post(Lane::job, [this, job = std::move(job)] {
+      job();
+      --waiting_jobs;
+    });
+    return {};
+  };
+}
+
+std::size_t Facilities::history_budget() const {
+  const std::size_t share = options.history_total / std::max<std::size_t>(1, store.usage().rooms);
+  return std::min(options.room.history_bytes, std::max(least_history_budget, share));
+}
+
+}  // namespace lifecast

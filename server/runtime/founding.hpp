@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "server/runtime/facilities.hpp"
+
+// The beginning and the end of rooms. All of these wait for the store.
+
+namespace lifecast {
+
+/// The room that always exists.
+constexpr std::string_view main_room = "main";
+
+/// Easy to read out, and hard to guess.
+std::string random_room_name();
+
+/// Makes the room `main` unless it exists.
+Status found_main_room(Facilities& facilities);
+
+/// The record that a `create` command asks for.
+Result<RoomRecord> plan_room(const Command& command, std::string_view key, Facilities& facilities,
+                             Warnings& warnings);
+
+/// Stores a new room, unless there are too many.
+Status store_room(const RoomRecord& record, Facilities& facilities);
+
+/// Deletes the rooms that nobody has used for too long, but for those that `is_loaded` names.
+void expire_rooms(Facilities& facilities, const std::function<bool(const std::string&)>& is_loaded);
+
+}  // namespace lifecast

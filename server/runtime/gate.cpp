@@ -1,0 +1,112 @@
+#include "server/runtime/gate.hpp"
+
+#include <array>
+
+#include "common/base/text.hpp"
+#include "server/core/secrets.hpp"
+
+namespace lifecast {
+namespace {
+
+constexpr std::chrono::seconds command_burst{10};
+constexpr std::chrono::hours room_burst{1};
+constexpr std::size_t max_addresses = 200'000;
+constexpr std::chrono::seconds sweep_interval{10};
+
+Reading check_message(Result<Json> message) {
+  if (!message) return {fail(message.error())};
+  auto id = take_id(*message);
+  if (!id) return {fail(id.error())};
+  return {make_request(*std::move(message)), *std::move(id)};
+}
+
+}  // namespace
+
+Person person_for(std::string_view token) {
+  constexpr std::array<std::string_view, 16> moods = {"Amber",  "Bold",  "Brisk", "Calm",  "Clever", "Eager",
+                                                      "Gentle", "Happy", "Keen",  "Lucky", "Merry",  "Nimble",
+                                                      "Quiet",  "Sunny", "Swift", "Witty"};
+  constexpr std::array<std::string_view, 16> figures = {
+      "Acorn",  "Barge", "Beacon", "Beehive", "Blinker", "Boat", "Canoe", "Clock",
+      "Glider", "Loaf",  "Mango",  "Pond",    "Pulsar",  "Ship", "Toad",  "Tumbler"};
+  constexpr std::array<std::string_view, 8> colours = {"#e69f00", "#56b4e9", "#009e73", "#c9b800",
+                                                       "#4f7cff", "#e0641b", "#cc79a7", "#9b7bea"};
+  const std::string hash = hash_secret(fmt::format("person {}", token));
+  const auto digit = [&](std::size_t place) { return std::stoul(hash.substr(place, 1), nullptr, 16); };
+  return {.id = hash.substr(0, 16),
+          .name = fmt::format("{} {}", moods.at(digit(16)), figures.at(digit(17))),
+          .colour = std::string(colours.at(digit(18) % colours.size()))};
+}
+
+Gate::Gate(const HubOptions& options)
+    : options_(options),
+      admin_hash_(options.admin_key.empty() ? "" : hash_secret(options.admin_key)),
+      salt_(new_secret()) {}
+
+Reading Gate::read(std::string_view text) const {
+  return check_message(parse_message(text, options_.syntax));
+}
+
+Reading Gate::read_arguments(const std::string& command, std::string_view body) const {
+  auto message = trimmed(body).empty() ? Json::object() : parse_json(body, options_.syntax);
+  if (message && (!message->is_object() || message->value("cmd", Json(command)) != command)) {
+    return {
+        fail(Code::bad_request, "the body must be a JSON object of the arguments of {}", in_quotes(command))};
+  }
+  if (message) (*message)["cmd"] = command;
+  return check_message(std::move(message));
+}
+
+Person Gate::identify(Request& request, Person caller) const {
+  if (request.has("token")) {
+    Person named = person_for(request.text("token"));
+    if (named.id != caller.id) {
+      caller = {named.id, named.name, named.colour, true, caller.key_hash, caller.admin};
+    }
+  }
+  if (request.has("key")) {
+    caller.key_hash = hash_secret(request.text("key"));
+    caller.admin = same_hash(caller.key_hash, admin_hash_);
+  }
+  // The admin key is the operator's choice, so its hash could be guessed at. It is not passed on.
+  if (caller.admin) caller.key_hash.clear();
+  request.arguments.erase("token");
+  request.arguments.erase("key");
+  return caller;
+}
+
+Status Gate::charge(const CommandSpec* command, const std::string& address, Allowance* connection) {
+  if (!options_.rate_limits) return {};
+  const TimePoint now = std::chrono::steady_clock::now();
+  const std::lock_guard lock(mutex_);
+  if (now - last_sweep_ > sweep_interval) {
+    last_sweep_ = now;
+    std::erase_if(addresses_, [&](const auto& each) {
+      return each.second.commands.is_full(now) && each.second.http.is_full(now) &&
+             each.second.rooms.is_full(now);
+    });
+  }
+  if (addresses_.size() >= max_addresses && !addresses_.contains(address)) {
+    return fail(Code::busy, "{} addresses are sending commands, which is the limit", max_addresses);
+  }
+  Address& from = addresses_[address];
+  const int cost = command != nullptr ? command->cost : 1;
+  if (!(connection != nullptr ? *connection : from.http)
+           .take(cost, options_.connection_command_rate, command_burst, now)) {
+    return fail(Code::rate_limited, "too many commands: a client may send {} a second",
+                options_.connection_command_rate);
+  }
+  if (!from.commands.take(cost, options_.address_command_rate, command_burst, now)) {
+    return fail(Code::rate_limited, "too many commands: one address may send {} a second",
+                options_.address_command_rate);
+  }
+  const bool founds =
+      command != nullptr && (command->name == "create" || command->name == "fork" || command->name == "save");
+  if (founds && !from.rooms.take(1, options_.address_room_rate / 3600, room_burst, now)) {
+    return fail(Code::rate_limited, "one address may make {} rooms or saved patterns an hour",
+                options_.address_room_rate);
+  }
+  return {};
+}
+
+}  // namespace lifecast

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+#include "server/core/clock.hpp"
+#include "server/core/command.hpp"
+#include "server/runtime/options.hpp"
+
+namespace lifecast {
+
+/// The person whom a token stands for, with a name and colour made from it.
+Person person_for(std::string_view token);
+
+/// A token bucket, kept as the time at which it will be full again.
+class Allowance {
+ public:
+  /// Takes `cost` tokens, which come back at `rate` a second, from a bucket that fills in `depth`.
+  bool take(double cost, double rate, Duration depth, TimePoint now) {
+    const TimePoint after = std::max(full_at_, now) + from_seconds(cost / rate);
+    // A full bucket pays for anything, or a low rate would bar costly commands for good.
+    if (after > now + depth && !is_full(now)) return false;
+    full_at_ = after;
+    return true;
+  }
+
+  [[nodiscard]] bool is_full(TimePoint now) const { return full_at_ <= now; }
+
+ private:
+  TimePoint full_at_;
+};
+
+/// A message as the gate has read it.
+struct Reading {
+  Result<Request> request;
+  Json id;
+};
+
+/// What every command passes, whatever its transport: syntax, the table, identity and rate limits.
+/// The room then checks the caller's role. Any thread may call.
+class Gate {
+ public:
+  explicit Gate(const HubOptions& options);
+
+  /// Reads a message in words or JSON.
+  [[nodiscard]] Reading read(std::string_view text) const;
+
+  /// Reads the body of an HTTP request for a command.
+  [[nodiscard]] Reading read_arguments(const std::string& command, std::string_view body) const;
+
+  /// Takes `key` and `token` out of the request, and returns the caller with what they prove.
+  [[nodiscard]] Person identify(Request& request, Person caller) const;
+
+  /// Who an HTTP request without a token is. Others cannot work the address out from it.
+  [[nodiscard]] Person person_at(const std::string& address) const { return person_for(salt_ + address); }
+
+  /// Counts a command, or without one a malformed message. HTTP has no `connection`, and is counted as
+  /// one connection for each address.
+  Status charge(const CommandSpec* command, const std::string& address, Allowance* connection);
+
+ private:
+  struct Address {
+    Allowance commands;
+    Allowance http;
+    Allowance rooms;
+  };
+
+  const HubOptions& options_;
+  std::string admin_hash_;
+  std::string salt_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, Address> addresses_;
+  TimePoint last_sweep_;
+};
+
+}  // namespace lifecast

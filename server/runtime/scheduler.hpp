@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "server/core/clock.hpp"
+
+namespace lifecast {
+
+/// Work of unlike length gets threads of its own, so that the system's scheduler keeps the short work prompt.
+enum class Lane : std::uint8_t {
+  light,   ///< Small rooms.
+  heavy,   ///< Large rooms, rooms at full speed, and costly commands; at a lower priority.
+  job,     ///< Analyses and films of a copy of a board; at a lower priority.
+  errand,  ///< Whatever waits for the store.
+};
+
+class Scheduler {
+ public:
+  explicit Scheduler(int threads);
+  ~Scheduler();
+
+  void post(Lane lane, std::function<void()> work);
+
+  /// `ring` runs on the timers' own thread, so it should only pass work on.
+  void set_alarm(TimePoint time, std::function<void()> ring);
+
+  /// Drops the alarms, finishes what is posted, and joins the threads.
+  void stop();
+
+ private:
+  struct Pools;
+  std::unique_ptr<Pools> pools_;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,73 @@
+#include "server/runtime/server_commands.hpp"
+
+#include <algorithm>
+
+#include "common/base/check.hpp"
+#include "common/base/text.hpp"
+#include "server/catalog/starts.hpp"
+
+namespace lifecast {
+namespace {
+
+Reply describe_commands(const Request& request) {
+  Json commands = Json::array();
+  if (request.has("command")) {
+    const auto command = find_command(lower_case(request.text("command")));
+    LIFECAST_TRY(command);
+    commands.push_back(describe(**command));
+  } else {
+    for (const CommandSpec& command : command_table()) commands.push_back(describe(command));
+  }
+  return Json{{"commands", std::move(commands)}};
+}
+
+Reply list_rooms(bool admin, Facilities& facilities, Directory& directory) {
+  auto rooms = facilities.store.listings();
+  LIFECAST_TRY(rooms);
+  if (!admin) std::erase_if(*rooms, [](const Json& room) { return room.at("unlisted") == true; });
+  for (Json& room : *rooms) {
+    room.erase("used");
+    if (!admin) room.erase("unlisted");
+    const auto viewers = directory.viewers(room.at("room"));
+    if (viewers || facilities.peers == nullptr) room["viewers"] = viewers.value_or(0);
+  }
+  std::ranges::sort(*rooms, {}, [](const Json& room) { return room.at("room").get<std::string_view>(); });
+  return Json{{"rooms", *std::move(rooms)}};
+}
+
+Json list_rules() {
+  Json rules = Json::array();
+  for (const NamedRule& rule : named_rules()) {
+    rules.push_back({{"name", rule.name}, {"rule", rule.rule}, {"description", rule.description}});
+  }
+  return {{"rules", std::move(rules)}};
+}
+
+Json list_starts() {
+  Json starts = Json::array();
+  for (const Start& start : named_starts()) {
+    starts.push_back({{"name", start.name},
+                      {"title", start.title},
+                      {"description", start.description},
+                      {"rule", start.rule},
+                      {"rate", start.rate}});
+  }
+  return {{"starts", std::move(starts)}};
+}
+
+}  // namespace
+
+Reply run_server_command(const Command& command, Facilities& facilities, Directory& directory) {
+  const Request& request = command.request;
+  const std::string_view name = request.name();
+  if (name == "help") return describe_commands(request);
+  if (name == "rooms") return list_rooms(command.caller.admin, facilities, directory);
+  if (name == "rules") return list_rules();
+  if (name == "starts") return list_starts();
+  if (name == "patterns") return facilities.shelf.search(request);
+  if (name == "pattern") return facilities.shelf.show(request);
+  LIFECAST_CHECK(name == "forget");
+  return facilities.shelf.forget(command);
+}
+
+}  // namespace lifecast

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "server/runtime/directory.hpp"
+
+namespace lifecast {
+
+/// Runs a command of the server's scope other than `create`. It may wait for the store.
+Reply run_server_command(const Command& command, Facilities& facilities, Directory& directory);
+
+}  // namespace lifecast

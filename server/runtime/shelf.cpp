@@ -1,0 +1,150 @@
+#include "server/runtime/shelf.hpp"
+
+#include <algorithm>
+
+#include "common/base/text.hpp"
+#include "server/catalog/landing.hpp"
+#include "server/core/editing/edit.hpp"
+
+namespace lifecast {
+namespace {
+
+constexpr std::int64_t max_cells_shown = 100'000;
+
+Result<std::string> decode_base64(std::string_view text) {
+  std::string compact(text);
+  std::erase_if(compact, [](char letter) {
+    return letter == '\n' || letter == '\r' || letter == ' ' || letter == '=';
+  });
+  std::string bytes = from_base64(compact);
+  if (bytes.size() != compact.size() * 3 / 4 || compact.size() % 4 == 1) {
+    return fail(Code::bad_request, "pattern is not base64");
+  }
+  return bytes;
+}
+
+/// Gives a pattern the states of the rule that it names, or of Life, and returns that rule.
+Result<Rule> settle_states(Pattern& pattern, Warnings& warnings) {
+  const auto choice = parse_rule_choice(pattern.rule.empty() ? "Life" : pattern.rule);
+  LIFECAST_TRY(choice);
+  Rule rule = choice->rule;
+  if (pattern.rule.empty()) {
+    // Without a rule any state may be meant; the board that it is placed on decides.
+    for (const Run& run : pattern.runs) rule.states = std::max(rule.states, run.state + 1);
+    return rule;
+  }
+  const std::string spelling = pattern.rule;
+  auto adapted = adapt_pattern(std::move(pattern), rule, rule.live_state(), warnings);
+  LIFECAST_TRY(adapted);
+  pattern = *std::move(adapted);
+  pattern.rule = golly_spelling(rule) + spelling.substr(std::min(spelling.find(':'), spelling.size()));
+  return rule;
+}
+
+}  // namespace
+
+Result<Pattern> Shelf::find(const Request& request, Warnings& warnings) const {
+  if (request.has("name") == request.has("pattern")) {
+    return fail(Code::bad_request, "{} needs either a name from the library or a pattern's text",
+                request.name());
+  }
+  if (request.has("name")) return find_named(request.text("name"), warnings);
+  if (request.text("encoding") != "base64")
+    return read_pattern(request.text("pattern"), options_.room.patterns, warnings);
+  const auto bytes = decode_base64(request.text("pattern"));
+  LIFECAST_TRY(bytes);
+  return read_pattern(*bytes, options_.room.patterns, warnings);
+}
+
+Result<Pattern> Shelf::find_named(std::string_view name, Warnings& warnings) const {
+  if (!library_.contains(name) && !library_key(name).empty()) {
+    const auto saved = store_.find_pattern(library_key(name));
+    if (saved) return read_pattern(saved->rle, options_.room.patterns, warnings);
+    if (saved.error().code != Code::no_such_pattern) return fail(saved.error());
+  }
+  return library_.find(name, options_.room.patterns, warnings);
+}
+
+Status Shelf::save(const Command& command, const Pattern& pattern) {
+  const std::string name = printable(trimmed(command.request.text("name")));
+  const std::string key = library_key(name);
+  if (key.empty() || name.ends_with('!')) {
+    return fail(Code::bad_request, "a pattern's name needs a letter or a digit, and cannot end with !");
+  }
+  if (library_.contains(name)) return fail(Code::bad_request, "the library already has {}", in_quotes(name));
+  if (store_.usage().patterns >= options_.max_saved_patterns) {
+    return fail(Code::too_large, "the server has {} saved patterns, which is the limit",
+                options_.max_saved_patterns);
+  }
+  Pattern named = pattern;
+  named.name = name;
+  Warnings ignored;
+  const auto rule = settle_states(named, ignored);
+  LIFECAST_TRY(rule);
+  auto rle = write_pattern(named, PatternFormat::rle, rule->states, options_.room.patterns.bytes, ignored);
+  LIFECAST_TRY(rle);
+  return store_.save_pattern({key, name, named.rule.empty() ? "" : rule->text,
+                              printable(command.request.text("description")),
+                              command.caller.introduced ? command.caller.id : "", *std::move(rle)});
+}
+
+Reply Shelf::forget(const Command& command) {
+  const std::string_view name = command.request.text("name");
+  if (library_.contains(name))
+    return fail(Code::forbidden, "{} is not a saved pattern, so it stays", in_quotes(name));
+  const auto saved = store_.find_pattern(library_key(name));
+  LIFECAST_TRY(saved);
+  if (!saved->owner.empty() && saved->owner != command.caller.id && !command.caller.admin) {
+    return fail(Code::forbidden, "only whoever saved {} may delete it, or the admin key", in_quotes(name));
+  }
+  LIFECAST_TRY(store_.forget_pattern(saved->key));
+  return Json{{"name", saved->name}};
+}
+
+Reply Shelf::search(const Request& request) const {
+  const std::string_view kind = request.text("kind");
+  std::vector<LibraryEntry> found;
+  if (kind != "saved") found = library_.search(request.text("query"), kind);
+  if (kind == "saved" || kind.empty()) {
+    const auto saved = store_.list_patterns();
+    LIFECAST_TRY(saved);
+    const std::string wanted = library_key(request.text("query"));
+    for (const SavedPattern& each : *saved) {
+      if ((each.key + ' ' + library_key(each.description)).find(wanted) == std::string::npos) continue;
+      found.push_back({each.name, each.name, "saved", each.rule, each.description});
+    }
+  }
+  const auto first = request.get<std::size_t>("offset", 0);
+  const std::size_t end = std::min(found.size(), first + request.get<std::size_t>("limit", 200));
+  Json patterns = Json::array();
+  for (std::size_t index = first; index < end; ++index) {
+    const LibraryEntry& entry = found[index];
+    patterns.push_back({{"name", entry.name},
+                        {"title", entry.title},
+                        {"kind", entry.kind},
+                        {"rule", entry.rule},
+                        {"description", entry.description}});
+  }
+  return Json{{"total", found.size()}, {"patterns", std::move(patterns)}};
+}
+
+Reply Shelf::show(const Request& request) const {
+  Warnings warnings;
+  auto pattern = find(request, warnings);
+  LIFECAST_TRY(pattern);
+  const auto rule = settle_states(*pattern, warnings);
+  LIFECAST_TRY(rule);
+  auto text =
+      write_pattern(*pattern, format_of(request), rule->states, options_.room.patterns.bytes, warnings);
+  LIFECAST_TRY(text);
+  const std::int64_t population = population_of(*pattern);
+  Json reply = {{"name", pattern->name},         {"author", pattern->author},
+                {"comments", pattern->comments}, {"rule", pattern->rule.empty() ? "" : rule->text},
+                {"width", pattern->size.width},  {"height", pattern->size.height},
+                {"population", population}};
+  reply["pattern"] = *std::move(text);
+  if (population <= max_cells_shown) reply["cells"] = cells_to_json(pattern->runs);
+  return with_warnings(std::move(reply), warnings);
+}
+
+}  // namespace lifecast

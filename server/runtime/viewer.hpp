@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "server/runtime/connection.hpp"
+#include "server/runtime/directory.hpp"
+
+namespace lifecast {
+
+class Viewer;
+
+/// The viewers of one room on one I/O thread.
+struct Gallery {
+  std::shared_ptr<Bell> bell = std::make_shared<Bell>();
+  std::vector<Viewer*> viewers;
+};
+
+struct Lobby::Parts {
+  Hub& hub;
+  Lobby::Post post;
+  /// By room. Each lives as long as its viewers.
+  std::unordered_map<std::string, std::weak_ptr<Gallery>> galleries;
+};
+
+/// What a `watch` asks for.
+struct WatchOrder {
+  std::string room;
+  /// Without its ticket and bell.
+  Seat seat;
+  /// The most frames that may be unacknowledged; 0 for no limit.
+  int window = 0;
+};
+
+/// One connection's watch: it holds a seat in a room, and pulls events and frames whenever the
+/// connection can take them. It is used on its lobby's thread.
+class Viewer {
+ public:
+  Viewer(Lobby::Parts& lobby, Outlet& outlet);
+  ~Viewer();
+
+  /// Starts or replaces the watch; a refusal leaves it as it was. `done` is called later on this thread,
+  /// unless the viewer is gone by then, and before anything of the new watch is sent.
+  void watch(WatchOrder order, std::function<void(Reply)> done);
+  void unwatch();
+
+  /// Null while it does not watch.
+  [[nodiscard]] const WatchOrder* order() const { return watch_ ? &watch_->order : nullptr; }
+
+  void acknowledge(std::int64_t frames);
+
+  /// Sends what is new, while the outlet has no backlog.
+  void pump();
+
+ private:
+  struct Watch {
+    WatchOrder order;
+    Feed feed;
+    std::shared_ptr<Gallery> gallery;
+    /// Its index among the gallery's viewers.
+    std::size_t place = 0;
+  };
+
+  std::shared_ptr<Gallery> gallery_of(const std::string& room);
+  void begin(WatchOrder order, Feed feed, std::shared_ptr<Gallery> gallery);
+  void leave_gallery();
+  void give_up_seat(const std::string& room);
+
+  Lobby::Parts& lobby_;
+  Outlet& outlet_;
+  Metrics& metrics_;
+  std::uint64_t ticket_;
+  std::optional<Watch> watch_;
+  /// The room of a watch that has not been answered.
+  std::optional<std::string> asked_room_;
+  std::int64_t unacknowledged_ = 0;
+  /// Lets an answer tell whether the viewer is still there.
+  std::shared_ptr<Viewer*> self_ = std::make_shared<Viewer*>(this);
+};
+
+}  // namespace lifecast
