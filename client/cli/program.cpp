@@ -1,0 +1,110 @@
+#include "client/cli/program.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "client/cli/runner.hpp"
+#include "client/command/help.hpp"
+#include "client/system/files.hpp"
+#include "client/viewer/watch.hpp"
+#include "common/base/text.hpp"
+
+namespace lifecast {
+namespace {
+
+/// What the program prints about itself; nothing if the line asks for something else.
+std::optional<Result<std::string>> self_description(const CommandLine& line) {
+  if (line.has("help")) return help_text(line.command());
+  if (line.has("version")) return std::string("lifecast " LIFECAST_VERSION "\n");
+  if (line.has("man")) return manual_page();
+  if (line.has("markdown")) return reference_page();
+  if (line.has("completion")) return completion_script(line.value("completion"));
+  if (line.words.empty() && ::isatty(STDIN_FILENO) != 0) return help_text("");
+  return std::nullopt;
+}
+
+Result<Caller> caller_of(const CommandLine& line) {
+  const auto server = parse_address(line.has("server") ? line.value("server") : std::string(default_server));
+  LIFECAST_TRY(server);
+  Caller caller{.server = *server,
+                .identity = Identity(line.has("token") ? std::filesystem::path() : Identity::usual_file()),
+                .room = line.has("room") ? line.value("room") : server->room,
+                .key = line.has("key") ? line.value("key") : server->key};
+  caller.token = line.has("token") ? line.value("token") : caller.identity.token_for(server->host);
+  LIFECAST_TRY(make_request(caller.signed_message({{"cmd", "status"}})));
+  return caller;
+}
+
+Outcome<> watch_as_asked(const CommandLine& line, Caller caller, const Json& message) {
+  WatchSettings settings{.message = message, .json = line.has("json")};
+  if (line.has("style")) {
+    settings.style = style_named(line.value("style"));
+    if (!settings.style)
+      return fail(Exit::usage, "--style must be half, braille or ascii, not {}",
+                  in_quotes(line.value("style")));
+  }
+  if (line.has("frames")) {
+    const std::string text = line.value("frames");
+    const char* end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, settings.frames).ptr != end || settings.frames < 1) {
+      return fail(Exit::usage, "--frames must be a whole number above 0, not {}", in_quotes(text));
+    }
+  }
+  const bool is_live = ::isatty(STDIN_FILENO) != 0 && ::isatty(STDOUT_FILENO) != 0 &&
+                       environment("TERM") != "dumb" && !settings.json && settings.frames == 0 &&
+                       !message.contains("format");
+  return is_live ? watch_live(std::move(caller), settings) : watch_plain(std::move(caller), settings);
+}
+
+Outcome<> run_script_as_asked(const CommandLine& line, Caller caller) {
+  if (line.words.size() > 2) return fail(Exit::usage, "run takes one file");
+  const auto commands = Runner(std::move(caller), line.has("json"))
+                            .run_script(line.words.size() == 2 ? line.words[1].text : "-");
+  LIFECAST_TRY(commands);
+  if (*commands == 0 && line.words.empty())
+    return fail(Exit::usage, "no command was given; --help lists them");
+  return {};
+}
+
+Outcome<> run_command_line(const CommandLine& line) {
+  if (const auto description = self_description(line)) {
+    LIFECAST_TRY(*description);
+    return print_out(**description);
+  }
+  if (line.command().starts_with('-')) {
+    return fail(Exit::usage, "there is no option {}; --help lists them",
+                in_quotes(line.command().substr(0, line.command().find('='))));
+  }
+  auto caller = caller_of(line);
+  LIFECAST_TRY(caller);
+  if (line.words.empty() || line.command() == "run") return run_script_as_asked(line, *std::move(caller));
+  auto order = make_order(line, StandardInput::free);
+  LIFECAST_TRY(order);
+  if (order->spec->name == "watch") return watch_as_asked(line, *std::move(caller), order->message);
+  return Runner(*std::move(caller), line.has("json")).run(*std::move(order));
+}
+
+Outcome<> run_guarded(const Result<CommandLine>& line) {
+  LIFECAST_TRY(line);
+  try {
+    return run_command_line(*line);
+  } catch (const Json::exception& error) {
+    return fail(Exit::unreachable, "the server sent a message of an unknown shape: {}", error.what());
+  } catch (const std::exception& error) {
+    return fail(Exit::unreachable, "{}", error.what());
+  }
+}
+
+}  // namespace
+
+int run_program(std::span<const std::string> arguments) {
+  const auto line = read_arguments(arguments);
+  const Outcome<> outcome = run_guarded(line);
+  if (outcome) return 0;
+  Runner::report(outcome.error(), line ? line->has("json") : std::ranges::count(arguments, "--json") > 0);
+  return static_cast<int>(outcome.error().exit);
+}
+
+}  // namespace lifecast

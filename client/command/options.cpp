@@ -1,0 +1,114 @@
+#include "client/command/options.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "client/system/files.hpp"
+#include "common/base/text.hpp"
+
+namespace lifecast {
+namespace {
+
+constexpr std::array<OptionSpec, 14> program_options = {{
+    {"server", "URL", "http, https, ws, wss or tcp URL, or host:port (default http://127.0.0.1:8080)", "",
+     "LIFECAST_SERVER"},
+    {"room", "ROOM", "the room (default main)", "", "LIFECAST_ROOM"},
+    {"key", "KEY", "a host key, or the admin key", "", "LIFECAST_KEY"},
+    {"token", "TOKEN", "makes you another person than the stored one", "", "LIFECAST_TOKEN"},
+    {"json", "", "prints each reply as the server sent it", "", "LIFECAST_JSON"},
+    {"file", "FILE", "reads the pattern from a file; - is standard input", "place load pattern save"},
+    {"output", "FILE", "writes the result to a file; -o for short", "export pattern script png gif"},
+    {"style", "STYLE", "draws with half, braille or ascii characters", "watch", "LIFECAST_STYLE"},
+    {"frames", "N", "prints N plain frames and stops", "watch"},
+    {"help", "", "describes the program or a command; -h for short"},
+    {"version", "", "prints the version"},
+    {"man", "", "prints the manual page"},
+    {"markdown", "", "prints the reference of the commands"},
+    {"completion", "SHELL", "prints completions for bash, zsh or fish"},
+}};
+
+const OptionSpec* option_in(const TypedWord& word) {
+  if (word.quoted) return nullptr;
+  std::string_view text = word.text;
+  if (text == "-h") text = "--help";
+  if (text == "-o") text = "--output";
+  if (!text.starts_with("--")) return nullptr;
+  const auto* found =
+      std::ranges::find(program_options, text.substr(2, text.find('=') - 2), &OptionSpec::name);
+  return found != program_options.end() ? found : nullptr;
+}
+
+template <typename Filter>
+Result<CommandLine> part_options(std::vector<TypedWord> words, Filter is_taken) {
+  CommandLine line;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const OptionSpec* option = option_in(words[at]);
+    if (option == nullptr || !is_taken(*option)) {
+      line.words.push_back(std::move(words[at]));
+      continue;
+    }
+    const std::size_t equals = words[at].text.find('=');
+    std::string value = equals != std::string::npos ? words[at].text.substr(equals + 1) : "";
+    if (option->value.empty()) {
+      if (equals != std::string::npos) return fail(Code::bad_request, "--{} takes no value", option->name);
+    } else {
+      if (equals == std::string::npos && at + 1 < words.size()) value = words[++at].text;
+      if (value.empty()) return fail(Code::bad_request, "--{} needs a value", option->name);
+    }
+    line.options[std::string(option->name)] = value;
+  }
+  for (const OptionSpec& option : program_options) {
+    if (line.has(option.name) && !option.applies_to(line.command())) {
+      return fail(Code::bad_request, "--{} is only for: {}", option.name, option.commands);
+    }
+  }
+  return line;
+}
+
+}  // namespace
+
+bool OptionSpec::applies_to(std::string_view command) const {
+  return commands.empty() ||
+         fmt::format(" {} ", commands).find(fmt::format(" {} ", command)) != std::string::npos;
+}
+
+std::span<const OptionSpec> option_table() {
+  return program_options;
+}
+
+std::string CommandLine::value(std::string_view option) const {
+  const auto found = options.find(option);
+  return found != options.end() ? found->second : "";
+}
+
+std::string CommandLine::command() const {
+  return words.empty() ? "" : lower_case(words.front().text);
+}
+
+Result<CommandLine> read_arguments(std::span<const std::string> arguments) {
+  std::vector<TypedWord> words;
+  bool literal = false;
+  for (const std::string& argument : arguments) {
+    if (argument == "--" && !std::exchange(literal, true)) continue;
+    words.push_back({argument, literal});
+  }
+  auto line = part_options(std::move(words), [](const OptionSpec&) { return true; });
+  LIFECAST_TRY(line);
+  for (const OptionSpec& option : program_options) {
+    const std::string value = option.variable != nullptr ? environment(option.variable) : "";
+    const bool switched_off = option.value.empty() && (value == "0" || value == "false");
+    if (!value.empty() && !switched_off) line->options.emplace(option.name, value);
+  }
+  return line;
+}
+
+Result<CommandLine> read_line_of_words(std::string_view line) {
+  auto words = split_words(line);
+  LIFECAST_TRY(words);
+  const std::string command = words->empty() ? "" : lower_case(words->front().text);
+  return part_options(*std::move(words), [&](const OptionSpec& option) {
+    return !option.commands.empty() && option.applies_to(command);
+  });
+}
+
+}  // namespace lifecast

@@ -1,0 +1,99 @@
+#include "client/command/order.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "client/connection/fields.hpp"
+#include "client/system/files.hpp"
+#include "common/base/text.hpp"
+
+namespace lifecast {
+namespace {
+
+bool names_a_file(const std::string& word) {
+  std::error_code ignored;
+  return word == "-" ||
+         (word.find_first_of("./") != std::string::npos && std::filesystem::exists(word, ignored));
+}
+
+/// Removes and returns the word that names a pattern file; empty if there is none.
+std::string take_pattern_path(Json& message, const CommandSpec& command, StandardInput input) {
+  // `save NAME FILE` has the file where `save NAME X Y` has x.
+  const bool is_save = command.name == "save";
+  const char* argument = is_save ? "x" : "name";
+  if (std::string word = text_field(message, argument); is_save ? !word.empty() : names_a_file(word)) {
+    message.erase(argument);
+    return word;
+  }
+  const bool lacks_pattern = !message.contains("name") && !message.contains("pattern") && !is_save;
+  return lacks_pattern && input == StandardInput::free && ::isatty(STDIN_FILENO) == 0 ? "-" : "";
+}
+
+Outcome<> read_pattern_file(Json& message, const CommandSpec& command, const CommandLine& line,
+                            StandardInput input) {
+  const std::string path = line.has("file") ? line.value("file") : take_pattern_path(message, command, input);
+  if (path.empty()) return {};
+  if (message.contains("pattern")) return fail(Exit::usage, "give a pattern's text or a file, not both");
+  if (path == "-" && input == StandardInput::taken) {
+    return fail(Exit::usage, "standard input cannot give a pattern here; name a file");
+  }
+  return attach_pattern(message, path);
+}
+
+void take_format_from_file_name(Json& message, const CommandSpec& command, const std::string& path) {
+  const ArgumentSpec* format = command.argument("format");
+  std::string ending = lower_case(path.substr(path.rfind('.') + 1));
+  if (ending == "lif" || ending == "life") ending = "life106";
+  if (format != nullptr && std::ranges::count(format->choices, ending) > 0) message.emplace("format", ending);
+}
+
+Outcome<Order> checked_order(Json message, std::string output) {
+  const auto id = take_id(message);
+  LIFECAST_TRY(id);
+  auto request = make_request(std::move(message));
+  LIFECAST_TRY(request);
+  Order order{request->spec, std::move(request->arguments), std::move(output)};
+  order.message["cmd"] = order.spec->name;
+  if (!id->is_null()) order.message["id"] = *id;
+  return order;
+}
+
+}  // namespace
+
+Outcome<> attach_pattern(Json& message, const std::string& path) {
+  auto file = InputFile::open(path);
+  LIFECAST_TRY(file);
+  auto bytes = file->read_all();
+  LIFECAST_TRY(bytes);
+  if (bytes->empty()) return fail(Exit::usage, "there is no pattern: {} is empty", file->name());
+  if (!is_utf8(*bytes)) {
+    *bytes = to_base64(*bytes);
+    message["encoding"] = "base64";
+  }
+  message["pattern"] = *std::move(bytes);
+  return {};
+}
+
+Outcome<Order> make_order(const CommandLine& line, StandardInput input) {
+  auto message = words_to_message(line.words);
+  LIFECAST_TRY(message);
+  const CommandSpec& command = **find_command(line.command());
+  if (command.argument("pattern") != nullptr) LIFECAST_TRY(read_pattern_file(*message, command, line, input));
+  take_format_from_file_name(*message, command, line.value("output"));
+  return checked_order(*std::move(message), line.value("output"));
+}
+
+Outcome<Order> read_order(std::string_view line) {
+  if (line.starts_with('{')) {
+    auto message = parse_message(line);
+    LIFECAST_TRY(message);
+    return checked_order(*std::move(message), "");
+  }
+  const auto words = read_line_of_words(line);
+  LIFECAST_TRY(words);
+  return make_order(*words, StandardInput::taken);
+}
+
+}  // namespace lifecast

@@ -1,0 +1,25 @@
+#include "client/connection/caller.hpp"
+
+#include "client/connection/fields.hpp"
+
+namespace lifecast {
+
+Json Caller::signed_message(Json message) const {
+  if (!room.empty()) message.emplace("room", room);
+  if (!key.empty()) message.emplace("key", key);
+  if (!token.empty()) message.emplace("token", token);
+  return message;
+}
+
+void Caller::note_accepted(const Json& message) {
+  const std::string command = text_field(message, "cmd");
+  if (command == "join") {
+    room = field(message, "room", room);
+    key = field(message, "key", key);
+  } else if (command == "hello") {
+    token = field(message, "token", token);
+    identity.remember(message);
+  }
+}
+
+}  // namespace lifecast

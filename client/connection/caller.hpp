@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "client/connection/address.hpp"
+#include "client/connection/identity.hpp"
+
+namespace lifecast {
+
+/// Whom commands go to, and what each says about its sender. An empty text is left out.
+struct Caller {
+  Address server;
+  Identity identity;
+  std::string room;
+  std::string key;
+  std::string token;
+
+  /// A message with the room, key and token that it does not give itself.
+  [[nodiscard]] Json signed_message(Json message) const;
+
+  /// Follows an accepted `join` or `hello`, so that later commands and connections do too.
+  void note_accepted(const Json& message);
+};
+
+}  // namespace lifecast

@@ -1,0 +1,71 @@
+#include "client/connection/identity.hpp"
+
+#include <fmt/ranges.h>
+#include <openssl/sha.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <random>
+
+#include "client/connection/fields.hpp"
+#include "client/system/files.hpp"
+
+namespace lifecast {
+
+Identity::Identity(std::filesystem::path file) : file_(std::move(file)) {
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(file_, ignored)) {
+    fields_ = Json::parse(std::ifstream(file_), nullptr, false);
+  }
+  if (!text_field(fields_, "secret").empty()) return;
+  std::random_device random;
+  fields_ = {{"secret", fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random())}};
+  save();
+}
+
+std::filesystem::path Identity::usual_file() {
+  std::filesystem::path folder = environment("XDG_CONFIG_HOME");
+  if (!folder.is_absolute()) folder = std::filesystem::path(environment("HOME")) / ".config";
+  return folder.is_absolute() ? folder / "lifecast" / "identity.json" : std::filesystem::path();
+}
+
+std::string Identity::token_for(const std::string& host) const {
+  const bool is_local = host == "localhost" || host == "::1";
+  const std::string text = text_field(fields_, "secret") + "@" + (is_local ? "127.0.0.1" : host);
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+Json Identity::hello() const {
+  Json message = {{"cmd", "hello"}};
+  for (const char* name : {"name", "colour"}) {
+    if (!text_field(fields_, name).empty()) message[name] = fields_[name];
+  }
+  return message;
+}
+
+void Identity::remember(const Json& hello) {
+  const Json before = fields_;
+  for (const char* name : {"name", "colour"}) {
+    if (hello.contains(name)) fields_[name] = hello[name];
+  }
+  if (fields_ != before) save();
+}
+
+void Identity::save() const {
+  if (file_.empty()) return;
+  std::error_code ignored;
+  std::filesystem::create_directories(file_.parent_path(), ignored);
+  // mkstemp makes the file private, and renaming it lets no other run read half of it.
+  std::string draft = file_.string() + ".XXXXXX";
+  const int descriptor = ::mkstemp(draft.data());
+  if (descriptor < 0) return;
+  ::close(descriptor);
+  if (write_file(draft, to_text(fields_) + "\n")) std::filesystem::rename(draft, file_, ignored);
+  std::filesystem::remove(draft, ignored);
+}
+
+}  // namespace lifecast

@@ -1,0 +1,76 @@
+#include "client/connection/session.hpp"
+
+#include "client/connection/fields.hpp"
+#include "client/system/wakeup.hpp"
+#include "common/base/text.hpp"
+#include "common/protocol/request.hpp"
+
+namespace lifecast {
+
+Outcome<Json> read_server_message(const Incoming& message) {
+  // A reply may hold more values than any command, and the connection has bounded its length.
+  auto json = parse_json(message.bytes, {.json_depth = 32, .json_values = message.bytes.size()});
+  if (json && json->is_object()) return *std::move(json);
+  return fail(Exit::unreachable, "the server does not speak Lifecast: it sent {}", in_quotes(message.bytes));
+}
+
+Failure refusal_in(const Json& reply) {
+  const Json& error = member(reply, "error");
+  Failure failure(Exit::refused, text_field(error, "message"));
+  failure.code = text_field(error, "code");
+  return failure;
+}
+
+Failure end_of_watch(const Json& event) {
+  const std::string reason = text_field(event, "reason");
+  Failure failure(reason == "unavailable" ? Exit::unreachable : Exit::refused, text_field(event, "message"));
+  failure.code = reason;
+  return failure;
+}
+
+void Session::send(const Json& message) {
+  if (!connection_) {
+    connection_.emplace(caller_.server, Pings::off);
+    const Json hello = caller_.identity.hello();
+    greeting_ = hello.size() > 1;
+    if (greeting_) connection_->send(to_text(caller_.signed_message(hello)));
+  }
+  connection_->send(to_text(caller_.signed_message(message)));
+}
+
+Outcome<std::optional<Incoming>> Session::receive(int interruption) {
+  for (;;) {
+    if (auto message = connection_->take()) {
+      if (message->kind == Incoming::Kind::closed) {
+        connection_.reset();
+        return fail(Exit::unreachable, "{}", message->bytes);
+      }
+      // A name that is refused does not stop the command.
+      if (!std::exchange(greeting_, false)) return message;
+    }
+    wait_readable({connection_->descriptor(), interruption});
+    if (interruption >= 0 && wait_readable({interruption}, SteadyTime())) return std::optional<Incoming>();
+  }
+}
+
+Outcome<Json> Session::ask(const Json& message) {
+  send(message);
+  for (;;) {
+    const auto incoming = receive();
+    LIFECAST_TRY(incoming);
+    if (!*incoming || (*incoming)->kind != Incoming::Kind::text) continue;
+    auto reply = read_server_message(**incoming);
+    LIFECAST_TRY(reply);
+    if (!reply->contains("ok")) continue;
+    if (field<bool>(*reply, "ok")) caller_.note_accepted(message);
+    return reply;
+  }
+}
+
+Outcome<Json> Session::require(const Json& message) {
+  auto reply = ask(message);
+  if (reply && !field<bool>(*reply, "ok")) return fail(refusal_in(*reply));
+  return reply;
+}
+
+}  // namespace lifecast

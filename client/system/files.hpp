@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "client/system/failure.hpp"
+
+namespace lifecast {
+
+/// The longest pattern file, or line of a script.
+constexpr std::size_t max_input_bytes = std::size_t{128} << 20;
+
+/// A file that is open for reading. The path "-" is standard input.
+class InputFile {
+ public:
+  static Outcome<InputFile> open(const std::string& path);
+
+  Outcome<std::string> read_all();
+
+  /// The next line, without its end; nothing at the end of the file.
+  Outcome<std::optional<std::string>> read_line();
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  using Handle = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+  InputFile(Handle file, std::string name) : file_(std::move(file)), name_(std::move(name)) {}
+
+  Outcome<std::string> read_until(int end);
+
+  Handle file_;
+  std::string name_;
+};
+
+Outcome<> write_file(const std::string& path, std::string_view bytes);
+
+/// Writes to standard output, unbuffered.
+Outcome<> print_out(std::string_view bytes);
+
+/// Writes to standard error, where a failure has nowhere to be told.
+void print_error(std::string_view text);
+
+/// Empty if the variable is not set.
+std::string environment(const char* name);
+
+}  // namespace lifecast

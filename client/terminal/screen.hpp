@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/grid/geometry.hpp"
+
+namespace lifecast {
+
+/// 0xrrggbb.
+using Colour = std::uint32_t;
+
+/// The terminal's own foreground or background.
+constexpr Colour own_colour = 0x1000000;
+
+struct Ink {
+  Colour front = own_colour;
+  Colour back = own_colour;
+  bool bold = false;
+  /// Shown in reverse video where there is no colour.
+  bool stands_out = false;
+  bool operator==(const Ink&) const = default;
+};
+
+struct Glyph {
+  /// 0 in the right half of a wide letter.
+  char32_t letter = ' ';
+  Ink ink;
+  bool operator==(const Glyph&) const = default;
+};
+
+enum class ColourDepth : std::uint8_t { none, indexed, full };
+
+struct Abilities {
+  ColourDepth colours = ColourDepth::full;
+  bool unicode = true;
+  bool operator==(const Abilities&) const = default;
+};
+
+/// From NO_COLOR, COLORTERM, TERM and the locale.
+Abilities abilities_from_environment();
+
+/// What a terminal should show. Whatever falls outside it is left out.
+class Screen {
+ public:
+  explicit Screen(Size size = {}, Abilities abilities = {})
+      : size_(size), abilities_(abilities), glyphs_(static_cast<std::size_t>(size.area())) {}
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] Abilities abilities() const { return abilities_; }
+  [[nodiscard]] const Glyph& at(Point place) const { return glyphs_[index_of(place)]; }
+
+  void put(Point place, Glyph glyph);
+  void fill(Rect area, Glyph glyph);
+
+  /// Writes any text, made printable, up to the column `end`. Returns the column after it.
+  int write(Point place, std::string_view text, Ink ink, int end = std::numeric_limits<int>::max());
+
+  /// The bytes that turn a terminal that shows `shown` into this screen; none if the two are equal.
+  [[nodiscard]] std::string changes_from(const Screen& shown) const;
+
+  /// The letters alone, with a line end after each row.
+  [[nodiscard]] std::string text() const;
+
+ private:
+  [[nodiscard]] std::size_t index_of(Point place) const {
+    return static_cast<std::size_t>(std::int64_t{place.y} * size_.width + place.x);
+  }
+
+  Size size_;
+  Abilities abilities_;
+  std::vector<Glyph> glyphs_;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,68 @@
+#include "client/text/layout.hpp"
+
+#include <algorithm>
+
+#include "common/base/text.hpp"
+
+namespace lifecast {
+namespace {
+
+/// The length in bytes of the first `count` characters.
+std::size_t bytes_of_characters(std::string_view text, std::size_t count) {
+  std::size_t length = 0;
+  while (length < text.size() && (character_count(text.substr(length, 1)) == 0 || count-- > 0)) ++length;
+  return length;
+}
+
+}  // namespace
+
+std::string aligned(const TextRows& rows, std::string_view indent) {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t at = 0; at < row.size(); ++at)
+      widths[at] = std::max(widths[at], character_count(row[at]));
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    std::string line(indent);
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      line.append(row[at]).append(widths[at] - character_count(row[at]) + 2, ' ');
+    }
+    text.append(line, 0, line.find_last_not_of(' ') + 1).append("\n");
+  }
+  return text;
+}
+
+std::vector<std::string> folded(std::string_view text, std::size_t width) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    std::size_t length = bytes_of_characters(text, std::max<std::size_t>(width, 1));
+    if (const std::size_t space = text.rfind(' ', length);
+        length < text.size() && space != std::string_view::npos && space > 0) {
+      length = space;
+    }
+    lines.emplace_back(text.substr(0, length));
+    text = trimmed(text.substr(length));
+  }
+  return lines;
+}
+
+std::vector<std::string> lines_of(std::string_view text) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    lines.emplace_back(text.substr(0, text.find('\n')));
+    text.remove_prefix(std::min(text.size(), lines.back().size() + 1));
+  }
+  return lines;
+}
+
+std::string with_commas(std::int64_t number) {
+  std::string digits = std::to_string(number);
+  for (auto at = std::ssize(digits) - 3; at > (number < 0 ? 1 : 0); at -= 3) {
+    digits.insert(static_cast<std::size_t>(at), ",");
+  }
+  return digits;
+}
+
+}  // namespace lifecast

@@ -1,0 +1,179 @@
+#include "client/viewer/camera.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+namespace lifecast {
+namespace {
+
+constexpr std::array<std::string_view, 3> style_names = {"half", "braille", "ascii"};
+constexpr int closest_level = 7;
+constexpr int farthest_level = -16;
+
+/// A board of up to this many cells is watched whole, which the server encodes once for everyone.
+constexpr std::int64_t watched_whole_area = std::int64_t{512} * 512;
+constexpr int view_grid = 32;
+
+/// The first cell and the length to watch along one axis.
+std::pair<int, int> watched_span(const Camera::Axis& axis, int side, bool wraps) {
+  int first = (axis.first / view_grid - 1) * view_grid;
+  int end = (divide_up(axis.first + axis.shown, view_grid) + 1) * view_grid;
+  if (!wraps) {
+    first = std::max(first, 0);
+    end = std::min(end, axis.blocks);
+  }
+  if (end - first >= axis.blocks) return {0, side};
+  const int start = wrapped(first, axis.blocks) * axis.zoom;
+  return {start, std::min((end - first) * axis.zoom, wraps ? side : side - start)};
+}
+
+}  // namespace
+
+std::string_view name_of(Style style) {
+  return style_names.at(static_cast<std::size_t>(style));
+}
+
+std::optional<Style> style_named(std::string_view name) {
+  const auto* found = std::ranges::find(style_names, name);
+  if (found == style_names.end()) return std::nullopt;
+  return static_cast<Style>(found - style_names.begin());
+}
+
+Size dots_in(Style style) {
+  constexpr std::array<Size, 3> sizes = {{{1, 2}, {2, 4}, {1, 1}}};
+  return sizes.at(static_cast<std::size_t>(style));
+}
+
+std::optional<int> Camera::Axis::cell_at(int dot) const {
+  if (dot < margin || (dot - margin) / magnify >= shown) return std::nullopt;
+  return (first + (dot - margin) / magnify) % blocks * zoom;
+}
+
+std::optional<int> Camera::Axis::dot_of(int cell) const {
+  const int offset = wrapped(cell / zoom - first, blocks);
+  if (cell < 0 || cell / zoom >= blocks || offset >= shown) return std::nullopt;
+  return margin + offset * magnify;
+}
+
+Camera::Axis Camera::axis(double centre, int side, int dots, int dots_a_character) const {
+  Axis axis{.blocks = divide_up(side, zoom()), .zoom = zoom(), .magnify = magnify()};
+  axis.shown = std::min(axis.blocks, divide_up(dots, magnify()));
+  axis.margin = std::max(0, dots - axis.shown * magnify()) / 2 / dots_a_character * dots_a_character;
+  const auto first = static_cast<int>(std::lround(centre / zoom() - axis.shown / 2.0));
+  const int whole = std::min(axis.blocks, std::max(1, dots / magnify()));
+  axis.first = wraps_ ? wrapped(first, axis.blocks) : std::clamp(first, 0, axis.blocks - whole);
+  if (!wraps_) axis.shown = std::min(axis.shown, axis.blocks - axis.first);
+  return axis;
+}
+
+Size Camera::dots() const {
+  return {characters_.width * dots_in(style_).width, characters_.height * dots_in(style_).height};
+}
+
+Camera::Axis Camera::columns() const {
+  return axis(x_, board_.width, dots().width, dots_in(style_).width);
+}
+
+Camera::Axis Camera::rows() const {
+  return axis(y_, board_.height, dots().height, dots_in(style_).height);
+}
+
+int Camera::fitting_level() const {
+  const Size room = dots();
+  const int magnified = std::min(room.width / board_.width, room.height / board_.height);
+  if (magnified > 0) return std::min(magnified - 1, closest_level);
+  const int cells_a_dot =
+      std::max(divide_up(board_.width, room.width), divide_up(board_.height, room.height));
+  return std::max(farthest_level, -static_cast<int>(std::bit_width(static_cast<unsigned>(cells_a_dot - 1))));
+}
+
+void Camera::set_board(Size board, bool wraps) {
+  wraps_ = wraps;
+  if (board == board_) return;
+  board_ = board;
+  fit();
+  level_ = std::max(level_, 0);
+  centre_on(board_.width / 2.0, board_.height / 2.0);
+}
+
+void Camera::set_screen(Size characters, Style style) {
+  const bool was_fitted = level_ == fitting_level();
+  characters_ = {std::max(characters.width, 1), std::max(characters.height, 1)};
+  style_ = style;
+  if (was_fitted) level_ = level_ < 0 ? fitting_level() : std::max(0, fitting_level());
+}
+
+void Camera::fit() {
+  level_ = fitting_level();
+  centre_on(board_.width / 2.0, board_.height / 2.0);
+}
+
+void Camera::show(double x, double y, double width) {
+  for (level_ = closest_level; level_ > std::min(0, fitting_level()) && cells_across() < width;) --level_;
+  centre_on(x, y);
+}
+
+void Camera::centre_on(double x, double y) {
+  const auto settle = [this](double centre, int side, int dots) {
+    if (wraps_) return centre - std::floor(centre / side) * side;
+    // A dot of slack lets the last cell show whole; axis() stops at the edge.
+    const double half = std::clamp(std::max(0, dots / magnify() - 2) * zoom(), 0, side) / 2.0;
+    return std::clamp(centre, half, side - half);
+  };
+  x_ = settle(x, board_.width, dots().width);
+  y_ = settle(y, board_.height, dots().height);
+}
+
+void Camera::pan(Point dots) {
+  const double cells_a_dot = static_cast<double>(zoom()) / magnify();
+  centre_on(x_ + dots.x * cells_a_dot, y_ + dots.y * cells_a_dot);
+}
+
+void Camera::reveal(Point cell) {
+  const auto shows = [](const Axis& axis, int at, int dots) {
+    return axis.dot_of(at).value_or(dots) + axis.magnify <= dots;
+  };
+  centre_on(shows(columns(), cell.x, dots().width) ? x_ : cell.x + 0.5,
+            shows(rows(), cell.y, dots().height) ? y_ : cell.y + 0.5);
+}
+
+void Camera::zoom_by(int steps, std::optional<Point> about) {
+  const Point offset = about ? Point{about->x - dots().width / 2, about->y - dots().height / 2} : Point();
+  const double before = static_cast<double>(zoom()) / magnify();
+  level_ = std::clamp(level_ + steps, std::min(0, fitting_level()), closest_level);
+  const double change = before - static_cast<double>(zoom()) / magnify();
+  centre_on(x_ + offset.x * change, y_ + offset.y * change);
+}
+
+void Camera::zoom_to(int cells_a_dot) {
+  level_ = -static_cast<int>(std::bit_width(static_cast<unsigned>(cells_a_dot - 1)));
+  centre_on(x_, y_);
+}
+
+std::optional<Point> Camera::cell_at(Point dot) const {
+  const auto x = columns().cell_at(dot.x);
+  const auto y = rows().cell_at(dot.y);
+  return x && y ? std::optional(Point{*x, *y}) : std::nullopt;
+}
+
+std::optional<Point> Camera::dot_of(Point cell) const {
+  const auto x = columns().dot_of(cell.x);
+  const auto y = rows().dot_of(cell.y);
+  return x && y ? std::optional(Point{*x, *y}) : std::nullopt;
+}
+
+Point Camera::onto_board(Point cell) const {
+  if (wraps_) return {wrapped(cell.x, board_.width), wrapped(cell.y, board_.height)};
+  return {std::clamp(cell.x, 0, board_.width - 1), std::clamp(cell.y, 0, board_.height - 1)};
+}
+
+Viewport Camera::wanted_view() const {
+  if (board_.area() <= watched_whole_area) return {Rect::of(board_), zoom()};
+  const auto [x, width] = watched_span(columns(), board_.width, wraps_);
+  const auto [y, height] = watched_span(rows(), board_.height, wraps_);
+  return {{x, y, width, height}, zoom()};
+}
+
+}  // namespace lifecast

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "common/sync/frame.hpp"
+
+namespace lifecast {
+
+/// The characters that the board is drawn with.
+enum class Style : std::uint8_t { half, braille, ascii };
+
+std::string_view name_of(Style style);
+std::optional<Style> style_named(std::string_view name);
+
+/// The dots that one character holds.
+Size dots_in(Style style);
+
+/// Which part of the board is on the screen, and how large. Zoomed out, a dot is a block of cells; zoomed in,
+/// a cell is a square of dots. No cell shows twice: a board that is smaller than the screen has margins.
+class Camera {
+ public:
+  /// One direction of the mapping between dots and cells.
+  struct Axis {
+    int margin = 0;  ///< Dots before the board.
+    int first = 0;   ///< The first block shown.
+    int shown = 0;
+    int blocks = 1;  ///< Of the whole board.
+    int zoom = 1;
+    int magnify = 1;
+
+    [[nodiscard]] std::optional<int> cell_at(int dot) const;
+    [[nodiscard]] std::optional<int> dot_of(int cell) const;
+  };
+
+  /// A board of a new size is centred, and made as large as fits without zooming out.
+  void set_board(Size board, bool wraps);
+  void set_screen(Size characters, Style style);
+
+  /// Shows the whole board.
+  void fit();
+  /// Centres on a point, in cells, with at least `width` columns in view.
+  void show(double x, double y, double width);
+  void centre_on(double x, double y);
+  void pan(Point dots);
+  /// Pans, if need be, to bring a cell into view.
+  void reveal(Point cell);
+  /// Zooms in by some steps, or out if negative, and keeps what is at the dot `about` in place.
+  void zoom_by(int steps, std::optional<Point> about = {});
+  void zoom_to(int cells_a_dot);
+
+  /// Cells along a dot, and dots along a cell. At least one of them is 1.
+  [[nodiscard]] int zoom() const { return level_ < 0 ? 1 << -level_ : 1; }
+  [[nodiscard]] int magnify() const { return level_ < 0 ? 1 : level_ + 1; }
+
+  [[nodiscard]] Size board() const { return board_; }
+  [[nodiscard]] Size dots() const;
+  [[nodiscard]] Point centre() const { return {static_cast<int>(x_), static_cast<int>(y_)}; }
+  [[nodiscard]] double cells_across() const { return static_cast<double>(dots().width) * zoom() / magnify(); }
+  [[nodiscard]] Axis columns() const;
+  [[nodiscard]] Axis rows() const;
+  [[nodiscard]] std::optional<Point> cell_at(Point dot) const;
+  [[nodiscard]] std::optional<Point> dot_of(Point cell) const;
+
+  /// The nearest cell: across the seam of a torus, and at the edge of any other board.
+  [[nodiscard]] Point onto_board(Point cell) const;
+
+  /// What to ask the server for: the view and a margin, on a coarse grid so that viewers share frames.
+  [[nodiscard]] Viewport wanted_view() const;
+
+ private:
+  [[nodiscard]] Axis axis(double centre, int side, int dots, int dots_a_character) const;
+  [[nodiscard]] int fitting_level() const;
+
+  Size board_{1, 1};
+  bool wraps_ = false;
+  Size characters_{1, 1};
+  Style style_ = Style::half;
+  int level_ = 0;
+  double x_ = 0;
+  double y_ = 0;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,203 @@
+#include "client/viewer/controls.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "client/connection/fields.hpp"
+#include "client/text/layout.hpp"
+#include "common/protocol/request.hpp"
+#include "common/sync/layout.hpp"
+
+namespace lifecast {
+namespace {
+
+constexpr std::string_view key_help = R"(space  run or pause                   arrows  pan; so do h j k l
+n N    step 1, or 100                 + -     zoom; so does the wheel
+b B    go back 1, or 100              f 0     fit the board; a dot a cell
+g      go to a generation             m       half blocks, braille, ASCII
+[ ]    slower, faster                 a       state, age, activity
+r c    new soup; clear                w       people and feed
+u U    undo; redo                     t       chat
+                                      F S     follow someone; summon all
+d      draw: arrows move, x toggles,
+       enter commits a staged figure  D       duel the bot
+p      pick a pattern: r rotates,     e y     enlist; ready
+       f flips, enter places          M T     rematch; change team
+
+Drag to draw, and with the right      :       any command, such as :help
+button to pan. Paste RLE to place it. q       quit)";
+
+/// The keys that send a fixed command.
+constexpr std::array<std::pair<Key, std::string_view>, 13> command_keys = {{{'n', "step 1 wait=no"},
+                                                                            {'.', "step 1 wait=no"},
+                                                                            {'N', "step 100 wait=no"},
+                                                                            {'b', "back 1"},
+                                                                            {',', "back 1"},
+                                                                            {'r', "reset"},
+                                                                            {'c', "clear"},
+                                                                            {'u', "undo"},
+                                                                            {'U', "redo"},
+                                                                            {keys::control('r'), "redo"},
+                                                                            {'e', "enlist"},
+                                                                            {'y', "ready"},
+                                                                            {'M', "rematch"}}};
+
+constexpr std::array<double, 11> paces = {0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 1000};
+
+}  // namespace
+
+void Controls::handle(const Input& input) {
+  if (const auto* key = std::get_if<Key>(&input)) press(*key);
+  if (const auto* pasted = std::get_if<Paste>(&input)) paste(pasted->text);
+  if (const auto* mouse = std::get_if<Mouse>(&input)) {
+    if (!dialogs_.is_open() || mouse->action == Mouse::Action::release) {
+      editor_.handle(*mouse);
+    } else if (mouse->action == Mouse::Action::wheel_up || mouse->action == Mouse::Action::wheel_down) {
+      dialogs_.press(mouse->action == Mouse::Action::wheel_up ? keys::up : keys::down);
+    }
+  }
+  state_.aim_camera();
+}
+
+void Controls::paste(const std::string& text) {
+  if (text.empty()) {
+    state_.tell(fmt::format("a paste must have 1 byte to {} MiB; try :place FILE", max_paste_bytes >> 20),
+                true);
+  } else if (dialogs_.is_open()) {
+    dialogs_.paste(text);
+  } else {
+    std::string pattern = text;
+    // A terminal pastes each line end as a carriage return.
+    if (pattern.find('\n') == std::string::npos) std::ranges::replace(pattern, '\r', '\n');
+    editor_.pick_up({{"pattern", pattern}});
+  }
+}
+
+void Controls::press(Key key) {
+  state_.notice = {};
+  if (dialogs_.is_open()) {
+    dialogs_.press(key);
+  } else if (key == 'q') {
+    state_.quit = true;
+  } else if (!editor_.press(key) && !press_for_view(key) && !press_for_dialog(key)) {
+    press_for_room(key);
+  }
+}
+
+bool Controls::press_for_view(Key key) {
+  Camera& camera = state_.camera;
+  if (const auto direction = direction_of(key)) {
+    const int dots = std::max(camera.magnify(), camera.dots().height / (key >= 'A' && key <= 'Z' ? 2 : 8));
+    camera.pan({direction->x * dots, direction->y * dots});
+  } else if (key == '+' || key == '=' || key == '-') {
+    camera.zoom_by(key == '-' ? -1 : 1,
+                   state_.drawing && state_.cursor ? camera.dot_of(*state_.cursor) : std::nullopt);
+  } else if (key == 'f') {
+    camera.fit();
+  } else if (key == '0') {
+    camera.zoom_to(1);
+  } else if (key != keys::escape) {
+    return false;
+  }
+  state_.followed.clear();
+  return true;
+}
+
+bool Controls::press_for_dialog(Key key) {
+  switch (key) {
+    case '?':
+      state_.dialog = Page{"Keys", lines_of(key_help)};
+      return true;
+    case ':':
+      state_.dialog = Prompt{};
+      return true;
+    case 'g':
+      state_.dialog = Prompt{.text = "seek "};
+      return true;
+    case 'D':  // A duel wipes the board, so it waits for enter, and can be given arguments.
+      state_.dialog = Prompt{.text = "duel bot"};
+      return true;
+    case 't':
+      state_.dialog = Prompt{.kind = Prompt::Kind::chat};
+      return true;
+    case 'p':
+      dialogs_.open_picker();
+      return true;
+    case 'd':
+      editor_.toggle_drawing();
+      return true;
+    case 'w':
+      state_.shows_people = !state_.shows_people;
+      return true;
+    case 'F':
+      follow_next();
+      return true;
+    case 'm':
+      state_.style = static_cast<Style>((static_cast<int>(state_.style) + 1) % 3);
+      state_.tell(fmt::format("style: {}", name_of(state_.style)));
+      return true;
+    case 'a':
+      state_.layer = state_.layer == Layer::state
+                         ? Layer::age
+                         : (state_.layer == Layer::age ? Layer::activity : Layer::state);
+      state_.tell(fmt::format("colour by {}", frame_layer_names.at(static_cast<std::size_t>(state_.layer))));
+      return true;
+    default:
+      return false;
+  }
+}
+
+void Controls::press_for_room(Key key) {
+  const auto* fixed = std::ranges::find(command_keys, key, &std::pair<Key, std::string_view>::first);
+  if (fixed != command_keys.end()) {
+    link_.send(parse_message(fixed->second).value());
+  } else if (key == ' ') {
+    const bool moving = field<bool>(state_.room, "running") || member(state_.room, "stepping").is_object();
+    link_.send({{"cmd", moving ? "pause" : "resume"}});
+  } else if (const auto& picture = state_.replica.picture(); key == 'B' && picture) {
+    const auto first = field<std::int64_t>(member(state_.room, "history"), "first");
+    link_.send(
+        {{"cmd", "back"}, {"count", std::clamp<std::int64_t>(picture->header.generation - first, 1, 100)}});
+  } else if (key == '[' || key == ']') {
+    change_pace(key == ']' ? 1 : -1);
+  } else if (key == 'T') {
+    link_.send({{"cmd", "team"},
+                {"team", field<int>(state_.me, "team") % std::max(1, field<int>(state_.room, "teams")) + 1}});
+  } else if (key == 'S') {
+    Json summon = state_.own_view();
+    summon["cmd"] = "summon";
+    link_.send(summon);
+  }
+}
+
+void Controls::change_pace(int direction) {
+  const double rate = field(state_.room, "rate", HUGE_VAL);
+  const auto* next =
+      direction > 0 ? std::ranges::upper_bound(paces, rate) : std::ranges::lower_bound(paces, rate);
+  if (direction < 0 && next == paces.begin()) return;
+  if (direction < 0) --next;
+  const Json pace = next == paces.end() ? Json("max") : Json(*next);
+  link_.send({{"cmd", "rate"}, {"rate", pace}});
+}
+
+void Controls::follow_next() {
+  const Json* next = nullptr;
+  for (const Json& person : state_.people) {
+    const std::string id = text_field(person, "person");
+    if (id == text_field(state_.me, "person") || id <= state_.followed ||
+        !member(person, "view_x").is_number())
+      continue;
+    if (next == nullptr || id < text_field(*next, "person")) next = &person;
+  }
+  if (next == nullptr) {
+    state_.tell(std::exchange(state_.followed, "").empty() ? "there is nobody to follow"
+                                                           : "following nobody");
+    return;
+  }
+  state_.followed = text_field(*next, "person");
+  state_.look_as(*next);
+  state_.tell("following " + text_field(*next, "name"));
+}
+
+}  // namespace lifecast

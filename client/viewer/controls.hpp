@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "client/viewer/dialogs.hpp"
+
+namespace lifecast {
+
+/// What the keys and the mouse do.
+class Controls {
+ public:
+  Controls(ViewerState& state, RoomLink& link)
+      : state_(state), link_(link), editor_(state, link), dialogs_(state, link, editor_) {}
+
+  void handle(const Input& input);
+
+ private:
+  void press(Key key);
+  void paste(const std::string& text);
+  bool press_for_view(Key key);
+  bool press_for_dialog(Key key);
+  void press_for_room(Key key);
+  void change_pace(int direction);
+  void follow_next();
+
+  ViewerState& state_;
+  RoomLink& link_;
+  Editor editor_;
+  Dialogs dialogs_;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,185 @@
+#include "client/viewer/dialogs.hpp"
+
+#include <algorithm>
+
+#include "client/command/help.hpp"
+#include "client/command/order.hpp"
+#include "client/connection/fields.hpp"
+#include "client/system/files.hpp"
+#include "client/text/layout.hpp"
+#include "client/text/reply_text.hpp"
+#include "client/text/unicode.hpp"
+#include "common/base/text.hpp"
+
+namespace lifecast {
+namespace {
+
+constexpr std::size_t max_typed_bytes = 4096;
+constexpr std::size_t max_page_lines = 10'000;
+constexpr int page_jump = 10;
+
+/// Returns whether the key was one that edits text.
+bool edit_text(std::string& text, Key key) {
+  if (key == keys::backspace) {
+    drop_last_letter(text);
+  } else if (key == keys::control('u')) {
+    text.clear();
+  } else if (key == keys::control('w')) {
+    text.resize(text.find_last_of(' ', text.find_last_not_of(' ')) + 1);
+  } else if (key >= ' ' && key < keys::up && text.size() < max_typed_bytes) {
+    append_utf8(text, key);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+int rows_moved_by(Key key) {
+  if (key == keys::up || key == keys::down) return key == keys::up ? -1 : 1;
+  if (key == keys::page_up || key == keys::page_down) return key == keys::page_up ? -page_jump : page_jump;
+  return 0;
+}
+
+Json search_for(const std::string& query) {
+  Json message = {{"cmd", "patterns"}, {"limit", 1000}};
+  if (!query.empty()) message["query"] = query;
+  return message;
+}
+
+/// The matches, with one that has the very name first.
+Json matches_in(const Json& reply, const std::string& query) {
+  Json matches = Json::array();
+  for (const Json& pattern : member(reply, "patterns")) {
+    matches.insert(text_field(pattern, "name") == lower_case(query) ? matches.begin() : matches.end(),
+                   pattern);
+  }
+  return matches;
+}
+
+}  // namespace
+
+void Dialogs::open_picker() {
+  search(state_.dialog.emplace<Picker>());
+}
+
+void Dialogs::search(const Picker& picker) {
+  link_.send(search_for(picker.query), [this, query = picker.query](const Json& reply) {
+    if (auto* open = std::get_if<Picker>(&state_.dialog)) open->patterns = matches_in(reply, query);
+  });
+}
+
+void Dialogs::press(Key key) {
+  if (key == keys::escape) state_.dialog = {};
+  if (auto* prompt = std::get_if<Prompt>(&state_.dialog)) {
+    press_in(*prompt, key);
+  } else if (auto* picker = std::get_if<Picker>(&state_.dialog)) {
+    press_in(*picker, key);
+  } else if (auto* page = std::get_if<Page>(&state_.dialog)) {
+    press_in(*page, key);
+  }
+}
+
+void Dialogs::paste(std::string_view text) {
+  auto* prompt = std::get_if<Prompt>(&state_.dialog);
+  auto* picker = std::get_if<Picker>(&state_.dialog);
+  if (prompt == nullptr && picker == nullptr) return;
+  std::string& typed = prompt != nullptr ? prompt->text : picker->query;
+  if (typed.size() + text.size() > max_typed_bytes) {
+    state_.dialog = {};
+    state_.tell("that is too long for a line; paste a pattern onto the board itself", true);
+    return;
+  }
+  for (const char letter : trimmed(text)) typed += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+  if (picker != nullptr) search(*picker);
+}
+
+void Dialogs::press_in(Prompt& prompt, Key key) {
+  const bool is_chat = prompt.kind == Prompt::Kind::chat;
+  if (key == keys::up && !is_chat) prompt.text = last_command_;
+  edit_text(prompt.text, key);
+  if (key != keys::enter) return;
+  const std::string line(trimmed(prompt.text));
+  state_.dialog = {};
+  if (line.empty()) return;
+  if (is_chat) {
+    link_.send({{"cmd", "say"}, {"text", line}});
+  } else {
+    run_command(last_command_ = line);
+  }
+}
+
+void Dialogs::press_in(Picker& picker, Key key) {
+  picker.selected = std::clamp(picker.selected + rows_moved_by(key), 0,
+                               std::max(0, static_cast<int>(picker.patterns.size()) - 1));
+  if (edit_text(picker.query, key)) {
+    picker.selected = 0;
+    search(picker);
+  } else if (key == keys::enter) {
+    // The list on the screen may be older than the query, if the user types ahead.
+    link_.send(
+        search_for(picker.query),
+        [this, query = picker.query, index = static_cast<std::size_t>(picker.selected)](const Json& reply) {
+          const Json matches = matches_in(reply, query);
+          if (index >= matches.size()) return;
+          if (std::holds_alternative<Picker>(state_.dialog)) state_.dialog = {};
+          editor_.pick_up({{"name", text_field(matches[index], "name")}});
+        });
+  }
+}
+
+void Dialogs::press_in(Page& page, Key key) {
+  const int hidden = static_cast<int>(page.lines.size()) - (state_.screen.height - 4);
+  const int moved = key == 'j' || key == 'k' ? direction_of(key).value_or(Point()).y : rows_moved_by(key);
+  page.scroll = std::clamp(page.scroll + moved, 0, std::max(0, hidden));
+  if (key == 'q' || key == '?' || key == ' ' || key == keys::enter) state_.dialog = {};
+}
+
+void Dialogs::show_text(const std::string& title, std::string_view text) {
+  const auto width = static_cast<std::size_t>(std::max(1, state_.screen.width - 4));
+  std::vector<std::string> lines = lines_of(text);
+  if (lines.size() == 1 && text.find("host_key") == std::string_view::npos && lines[0].size() <= width) {
+    state_.tell(lines[0]);
+    return;
+  }
+  if (lines.size() == 1) lines = folded(lines[0], width);
+  if (lines.size() > max_page_lines) {
+    lines.resize(max_page_lines);
+    lines.emplace_back("(and more, which the lifecast command prints)");
+  }
+  if (lines.empty()) lines = {"nothing"};
+  // A reply must not take the keys from someone who is typing.
+  if (!is_open()) state_.dialog = Page{title, std::move(lines)};
+}
+
+void Dialogs::run_command(const std::string& line) {
+  state_.quit = line == "q" || line == "quit";
+  auto order = read_order(line);
+  if (!order) {
+    state_.tell(order.error().message, true);
+    return;
+  }
+  const std::string name(order->spec->name);
+  if (name == "help") {
+    const auto text = help_text(text_field(order->message, "command"));
+    text ? show_text(name, *text) : state_.tell(text.error().message, true);
+  } else if (name == "watch" || name == "unwatch" || name == "wait") {
+    state_.tell(name + " would stop the viewer; it is for scripts", true);
+  } else if (order->output == "-" || (order->output.empty() && (name == "png" || name == "gif"))) {
+    state_.tell("add --output FILE", true);
+  } else {
+    if (name == "step") order->message["wait"] = false;
+    link_.send(order->message, [this, name, spec = order->spec, output = order->output](const Json& reply) {
+      const auto payload = payload_of(reply);
+      if (payload && !output.empty()) {
+        const auto written = write_file(output, *payload);
+        state_.tell(written ? "wrote " + output : written.error().message, !written);
+      } else if (name == "duel") {
+        if (field<bool>(member(member(reply, "duel"), "sides").at(1), "bot")) link_.send({{"cmd", "enlist"}});
+      } else if (name != "join") {
+        show_text(name, payload ? *payload : reply_text(*spec, reply));
+      }
+    });
+  }
+}
+
+}  // namespace lifecast

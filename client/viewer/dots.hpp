@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "client/terminal/screen.hpp"
+#include "client/viewer/camera.hpp"
+#include "client/viewer/theme.hpp"
+
+namespace lifecast {
+
+constexpr std::uint8_t solid_dot = 16;
+
+/// The smallest thing that a style can draw.
+struct Dot {
+  Colour colour = theme::outside;
+  /// In sixteenths. Where colour cannot show it, it is dithered.
+  std::uint8_t cover = 0;
+  char letter = ' ';
+  /// Whether it lies over the board, so that its colour wins in a character that has one colour.
+  bool is_mark = false;
+};
+
+/// How each value of a layer looks. `room` is the room event, which gives the states' colours.
+std::array<Dot, 256> dots_for_values(Layer layer, const Json& room);
+
+/// A picture in dots, which becomes characters.
+class DotCanvas {
+ public:
+  explicit DotCanvas(Size size) : size_(size), dots_(static_cast<std::size_t>(size.area())) {}
+
+  /// Does nothing outside the canvas.
+  void set(Point place, Dot dot);
+  [[nodiscard]] Dot at(Point place) const;
+
+  /// Draws the canvas with its top-left at `origin`.
+  void draw(Screen& screen, Point origin, Style style) const;
+
+ private:
+  [[nodiscard]] bool is_lit(Point place) const;
+  [[nodiscard]] Glyph half_block(Point character, bool in_colour) const;
+  [[nodiscard]] Glyph braille(Point character) const;
+  [[nodiscard]] Glyph letter(Point character) const;
+
+  Size size_;
+  std::vector<Dot> dots_;
+};
+
+}  // namespace lifecast

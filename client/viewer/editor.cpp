@@ -1,0 +1,194 @@
+#include "client/viewer/editor.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "client/connection/fields.hpp"
+
+namespace lifecast {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t max_staged_cells = 100'000;
+constexpr int long_move = 8;
+/// How long sent cells are shown while their reply, and then their frame, is on its way.
+constexpr auto reply_patience = 2s;
+constexpr auto frame_patience = 100ms;
+
+}  // namespace
+
+std::optional<Point> direction_of(Key key) {
+  if (key == keys::left || key == 'h' || key == 'H') return Point{-1, 0};
+  if (key == keys::right || key == 'l' || key == 'L') return Point{1, 0};
+  if (key == keys::up || key == 'k' || key == 'K') return Point{0, -1};
+  if (key == keys::down || key == 'j' || key == 'J') return Point{0, 1};
+  return std::nullopt;
+}
+
+void Editor::show_cursor() {
+  Point cell =
+      state_.cursor && state_.camera.dot_of(*state_.cursor) ? *state_.cursor : state_.camera.centre();
+  if (state_.is_drafting()) {
+    const Json& side =
+        member(member(state_.room, "duel"), "sides").at(field<std::size_t>(state_.me, "side") - 1);
+    const Rect half = rect_in(member(side, "area"));
+    if (!half.contains(cell)) cell = {half.x + half.width / 2, half.y + half.height / 2};
+  }
+  state_.cursor = state_.camera.onto_board(cell);
+  state_.camera.reveal(cell);
+}
+
+void Editor::toggle_drawing() {
+  state_.drawing = !state_.drawing;
+  if (!state_.drawing) {
+    state_.staged.clear();
+    state_.cursor.reset();
+    return;
+  }
+  if (state_.camera.zoom() > 1) state_.camera.zoom_to(1);
+  show_cursor();
+}
+
+void Editor::pick_up(const Json& source) {
+  Json message = source;
+  message["cmd"] = "pattern";
+  link_.send(message, [this, source](const Json& reply) {
+    state_.ghost = Ghost{
+        source, {field<int>(reply, "width"), field<int>(reply, "height")}, points_in(member(reply, "cells"))};
+    if (!reply.contains("cells"))
+      state_.tell("this pattern is too large to show; enter places its middle at the cursor");
+    show_cursor();
+  });
+}
+
+bool Editor::press_for_ghost(Key key, Ghost& ghost) {
+  if (key == 'r') {
+    ghost.quarter_turns = (ghost.quarter_turns + 1) % 4;
+  } else if (key == 'f') {
+    // The flip comes before the turn, so the turn must be reversed to mirror what is on the screen.
+    ghost.flipped = !ghost.flipped;
+    ghost.quarter_turns = (4 - ghost.quarter_turns) % 4;
+  } else if (key == keys::enter) {
+    place(ghost);
+  } else if (key == keys::escape) {
+    state_.ghost.reset();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool Editor::press(Key key) {
+  if (!state_.cursor || (!state_.ghost && !state_.drawing)) return false;
+  const Point cursor = *state_.cursor;
+  if (const auto direction = direction_of(key)) {
+    const int cells = state_.camera.zoom() * (key >= 'A' && key <= 'Z' ? long_move : 1);
+    state_.cursor =
+        state_.camera.onto_board({cursor.x + direction->x * cells, cursor.y + direction->y * cells});
+    state_.camera.reveal(*state_.cursor);
+  } else if (state_.ghost) {
+    return press_for_ghost(key, *state_.ghost);
+  } else if (key == keys::enter && !state_.staged.empty()) {
+    commit();
+  } else if (key == 'x' || key == keys::enter) {
+    toggle_cell(cursor);
+  } else if (key == keys::escape) {
+    toggle_drawing();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool Editor::is_live(Point cell) const {
+  if (state_.now < state_.sent_until && state_.sent.contains(cell)) return state_.sent.at(cell);
+  if (state_.is_drafting()) return std::ranges::count(points_in(member(state_.me, "draft")), cell) > 0;
+  return state_.layer != Layer::activity && state_.value_at(cell) != 0;
+}
+
+bool Editor::can_aim() {
+  if (state_.camera.zoom() > 1) state_.tell("zoom in to draw", true);
+  return state_.camera.zoom() == 1;
+}
+
+void Editor::toggle_cell(Point cell) {
+  if (!can_aim() || state_.staged.erase(cell) > 0) return;
+  // A lone cell would die at once on a running board, so there the figure waits for enter.
+  const bool running = field<bool>(state_.room, "running");
+  state_.staged[cell] = running || !is_live(cell);
+  if (!running) commit();
+}
+
+void Editor::begin_stroke(Point dot) {
+  const auto cell = state_.camera.cell_at(dot);
+  if (!cell || !can_aim()) return;
+  stroke_lives_ = field<bool>(state_.room, "running") || !is_live(*cell);
+  stroke_end_ = dot;
+  extend_stroke(dot);
+}
+
+void Editor::extend_stroke(Point dot) {
+  const Point from = std::exchange(stroke_end_, dot).value_or(dot);
+  const int steps = std::max({std::abs(dot.x - from.x), std::abs(dot.y - from.y), 1});
+  for (int step = 0; step <= steps && state_.staged.size() < max_staged_cells; ++step) {
+    const auto between = [&](int start, int end) {
+      return start + static_cast<int>(std::lround(1.0 * (end - start) * step / steps));
+    };
+    if (const auto cell = state_.camera.cell_at({between(from.x, dot.x), between(from.y, dot.y)})) {
+      state_.staged[*cell] = stroke_lives_;
+    }
+  }
+}
+
+void Editor::commit() {
+  Json cells = Json::array();
+  for (const auto& [cell, lives] : state_.staged) {
+    cells.push_back(lives ? Json::array({cell.x, cell.y}) : Json::array({cell.x, cell.y, 0}));
+  }
+  const auto await_frame = [this](const Json&) { state_.sent_until = state_.now + frame_patience; };
+  if (cells.empty() || !link_.send({{"cmd", "set"}, {"cells", cells}}, await_frame)) return;
+  state_.sent = std::exchange(state_.staged, {});
+  state_.sent_until = state_.now + reply_patience;
+}
+
+void Editor::place(const Ghost& ghost) {
+  const Point origin = state_.ghost_origin();
+  Json message = {{"cmd", "place"},
+                  {"x", origin.x},
+                  {"y", origin.y},
+                  {"rotate", 90 * ghost.quarter_turns},
+                  {"flip", ghost.flipped ? "x" : "none"}};
+  message.update(ghost.source);
+  link_.send(message);
+}
+
+void Editor::handle(const Mouse& mouse) {
+  using Action = Mouse::Action;
+  const Rect area = state_.board_area();
+  const Size each = dots_in(state_.style);
+  const Point dot{(mouse.place.x - area.x) * each.width, (mouse.place.y - area.y) * each.height};
+  const bool over_board = area.contains(mouse.place);
+  const auto cell = over_board ? state_.camera.cell_at(dot) : std::nullopt;
+  if (cell) state_.cursor = cell;
+  if (mouse.action == Action::wheel_up || mouse.action == Action::wheel_down) {
+    state_.followed.clear();
+    state_.camera.zoom_by(mouse.action == Action::wheel_up ? 1 : -1,
+                          cell ? std::optional(dot) : std::nullopt);
+  } else if (mouse.action == Action::release) {
+    pan_end_.reset();
+    if (std::exchange(stroke_end_, std::nullopt)) commit();
+  } else if (mouse.action == Action::move) {
+    if (stroke_end_ && over_board) extend_stroke(dot);
+    if (!pan_end_) return;
+    state_.followed.clear();
+    state_.camera.pan({pan_end_->x - dot.x, pan_end_->y - dot.y});
+    pan_end_ = dot;
+  } else if (mouse.button != Mouse::Button::left || text_field(state_.me, "role") == "watch") {
+    pan_end_ = dot;
+  } else if (cell) {
+    state_.ghost ? place(*state_.ghost) : begin_stroke(dot);
+  }
+}
+
+}  // namespace lifecast

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "client/terminal/input.hpp"
+#include "client/viewer/link.hpp"
+
+namespace lifecast {
+
+/// Drawing and placing, with the cursor and the mouse.
+class Editor {
+ public:
+  Editor(ViewerState& state, RoomLink& link) : state_(state), link_(link) {}
+
+  /// Starts or ends drawing with the keyboard.
+  void toggle_drawing();
+
+  /// Fetches a pattern, given as {"name": ...} or {"pattern": ...}, and makes it the ghost.
+  void pick_up(const Json& source);
+
+  /// Returns whether the key meant something to the cursor or the ghost.
+  bool press(Key key);
+
+  void handle(const Mouse& mouse);
+
+ private:
+  void show_cursor();
+  bool press_for_ghost(Key key, Ghost& ghost);
+  [[nodiscard]] bool is_live(Point cell) const;
+  [[nodiscard]] bool can_aim();
+  void toggle_cell(Point cell);
+  void begin_stroke(Point dot);
+  void extend_stroke(Point dot);
+  void commit();
+  void place(const Ghost& ghost);
+
+  ViewerState& state_;
+  RoomLink& link_;
+  /// The dot where the mouse last was, during a stroke or a pan.
+  std::optional<Point> stroke_end_;
+  std::optional<Point> pan_end_;
+  bool stroke_lives_ = true;
+};
+
+/// The direction of an arrow, or of h, j, k or l in either case.
+std::optional<Point> direction_of(Key key);
+
+}  // namespace lifecast

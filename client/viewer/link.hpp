@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "client/connection/caller.hpp"
+#include "client/connection/connection.hpp"
+#include "client/system/failure.hpp"
+#include "client/viewer/state.hpp"
+
+namespace lifecast {
+
+/// The live viewer's side of the protocol, without the socket: messages go in, and commands come out.
+class RoomLink {
+ public:
+  using OnReply = std::function<void(const Json& reply)>;
+
+  RoomLink(Caller caller, ViewerState& state) : caller_(std::move(caller)), state_(state) {}
+
+  /// Begins on a new connection.
+  void start();
+
+  /// Forgets what was under way on a connection that has ended.
+  void stop();
+
+  /// Whether the server has let this viewer into the room.
+  [[nodiscard]] bool joined() const { return joined_; }
+
+  /// Queues a command, unless it tells the user why not. A refusal or a warning becomes a notice.
+  bool send(const Json& message, OnReply on_success = {});
+
+  /// After a failure of the kind `unreachable` a new connection may help; any other is the end.
+  Outcome<> receive(const Incoming& message);
+
+  /// The messages to send now: acknowledgements, queued commands, and any change of view or cursor.
+  std::vector<std::string> take_output();
+
+ private:
+  struct Awaited {
+    Json message;
+    OnReply on_success;
+  };
+
+  void queue(Json message, OnReply on_success = {});
+  [[nodiscard]] bool awaits(std::string_view command) const;
+  void enter_room(const Json& status);
+  Outcome<> take_reply(const Json& reply);
+  Outcome<> take_event(const Json& event);
+  Outcome<> take_frame(const Status& applied);
+  void take_room(const Json& room);
+  void take_people(const Json& presence);
+  void take_feed(const Json& items);
+  void ask_who_i_am();
+  void update_watch();
+  void update_cursor();
+
+  Caller caller_;
+  ViewerState& state_;
+  bool joined_ = false;
+  std::vector<std::string> output_;
+  std::deque<Awaited> awaited_;
+  int unacknowledged_ = 0;
+  Json watch_;
+  Json cursor_;
+  SteadyTime next_watch_;
+  SteadyTime next_cursor_;
+};
+
+}  // namespace lifecast

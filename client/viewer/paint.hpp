@@ -1,0 +1,29 @@
+#pragma once
+
+#include "client/terminal/screen.hpp"
+#include "client/viewer/state.hpp"
+
+namespace lifecast {
+
+/// The board, with the cursors, strokes, draft and ghost over it.
+void paint_board(Screen& screen, const ViewerState& state);
+
+/// The status line, the score line and the bottom line.
+void paint_bars(Screen& screen, const ViewerState& state);
+
+/// The people and their feed, and any picker or page.
+void paint_panels(Screen& screen, const ViewerState& state);
+
+/// The outline of `area`, in its outermost characters.
+void paint_outline(Screen& screen, Rect area, Ink ink);
+
+inline Screen painted(const ViewerState& state, Abilities abilities) {
+  if (state.style == Style::ascii) abilities.unicode = false;
+  Screen screen(state.screen, abilities);
+  paint_board(screen, state);
+  paint_bars(screen, state);
+  paint_panels(screen, state);
+  return screen;
+}
+
+}  // namespace lifecast

@@ -1,0 +1,169 @@
+#include <algorithm>
+
+#include "client/connection/fields.hpp"
+#include "client/viewer/dots.hpp"
+#include "client/viewer/paint.hpp"
+
+namespace lifecast {
+namespace {
+
+/// An area whose dead cells have a colour: a side of a duel, or the region that a guest may draw in.
+struct Tint {
+  Rect area;
+  Colour colour;
+};
+
+std::vector<Tint> tints_of(const ViewerState& state) {
+  std::vector<Tint> tints = {
+      {rect_in(member(state.me, "region")), blended(theme::board, theme::accent, 0.12)}};
+  const Json& duel = member(state.room, "duel");
+  const std::string phase = text_field(duel, "phase");
+  if (phase != "waiting" && phase != "building") return tints;
+  int side = 0;
+  for (const Json& one : member(duel, "sides")) {
+    ++side;
+    const double share = side == field<int>(state.me, "side") ? 0.2 : 0.08;
+    tints.push_back(
+        {rect_in(member(one, "area")), blended(theme::board, state_colour(state.room, side), share)});
+  }
+  return tints;
+}
+
+class BoardPainter {
+ public:
+  explicit BoardPainter(const ViewerState& state)
+      : state_(state),
+        columns_(state.camera.columns()),
+        rows_(state.camera.rows()),
+        canvas_(state.camera.dots()) {}
+
+  void paint(Screen& screen) {
+    paint_values();
+    paint_others();
+    paint_own_marks();
+    canvas_.draw(screen, state_.board_area().origin(), state_.style);
+    paint_edge(screen);
+    paint_labels(screen);
+  }
+
+ private:
+  void paint_values() {
+    const auto& picture = state_.replica.picture();
+    const auto looks = dots_for_values(picture ? picture->header.layer : Layer::state, state_.room);
+    const std::vector<Tint> tints = tints_of(state_);
+    for (int y = 0; y < rows_.shown; ++y) {
+      for (int x = 0; x < columns_.shown; ++x) {
+        const Point cell{(columns_.first + x) % columns_.blocks * columns_.zoom,
+                         (rows_.first + y) % rows_.blocks * rows_.zoom};
+        Dot dot = looks.at(state_.value_at(cell));
+        for (const Tint& tint : tints) {
+          if (dot.cover == 0 && tint.area.contains(cell)) dot.colour = tint.colour;
+        }
+        fill_cell({columns_.margin + x * columns_.magnify, rows_.margin + y * rows_.magnify}, dot);
+      }
+    }
+  }
+
+  void fill_cell(Point corner, Dot dot) {
+    for (int y = 0; y < rows_.magnify; ++y) {
+      for (int x = 0; x < columns_.magnify; ++x) canvas_.set({corner.x + x, corner.y + y}, dot);
+    }
+  }
+
+  void mark(Point cell, Colour colour, char letter, std::uint8_t cover = solid_dot) {
+    const auto x = columns_.dot_of(cell.x);
+    const auto y = rows_.dot_of(cell.y);
+    if (x && y) fill_cell({*x, *y}, {colour, cover, letter, true});
+  }
+
+  void mark_strokes(const Strokes& strokes, Colour live, char letter) {
+    for (const auto& [cell, lives] : strokes) {
+      lives ? mark(cell, live, letter) : mark(cell, theme::board, '.', 0);
+    }
+  }
+
+  [[nodiscard]] bool is_other(const Json& person) const {
+    return member(person, "person") != member(state_.me, "person");
+  }
+
+  void paint_others() {
+    for (const Json& person : state_.people) {
+      if (!is_other(person)) continue;
+      const Colour colour = colour_in(member(person, "colour"), theme::text);
+      for (const Point cell : points_in(member(person, "cells")))
+        mark(cell, blended(theme::board, colour, 0.6), 'o');
+      if (member(person, "x").is_number())
+        mark({field<int>(person, "x"), field<int>(person, "y")}, colour, '+');
+    }
+  }
+
+  void paint_own_marks() {
+    const int team = state_.is_drafting() ? field<int>(state_.me, "side") : field<int>(state_.me, "team");
+    const Colour own = state_colour(state_.room, field<int>(state_.room, "teams") > 0 && team > 0
+                                                     ? team
+                                                     : field(state_.room, "live_state", 1));
+    if (state_.is_drafting()) {
+      for (const Point cell : points_in(member(state_.me, "draft"))) mark(cell, own, '#');
+    }
+    if (state_.now < state_.sent_until) mark_strokes(state_.sent, own, '#');
+    mark_strokes(state_.staged, theme::pending, 'O');
+    if (state_.ghost) {
+      const Point origin = state_.ghost_origin();
+      for (const Point cell : state_.ghost->cells) {
+        const Point turned = state_.ghost->turned(cell);
+        mark(state_.camera.onto_board({origin.x + turned.x, origin.y + turned.y}), theme::pending, 'O');
+      }
+    } else if (state_.drawing && state_.cursor) {
+      const bool lives = state_.value_at(*state_.cursor) != 0 || state_.staged.contains(*state_.cursor);
+      mark(*state_.cursor, lives ? theme::cursor : theme::faint, lives ? '@' : '+');
+    }
+  }
+
+  /// Without colour, nothing else tells the board from its margins.
+  void paint_edge(Screen& screen) const {
+    if (screen.abilities().colours != ColourDepth::none) return;
+    const Size each = dots_in(state_.style);
+    paint_outline(screen,
+                  {columns_.margin / each.width - 1, state_.board_area().y + rows_.margin / each.height - 1,
+                   divide_up(columns_.shown * columns_.magnify, each.width) + 2,
+                   divide_up(rows_.shown * rows_.magnify, each.height) + 2},
+                  {});
+  }
+
+  [[nodiscard]] std::optional<Point> character_of(Point cell) const {
+    const auto dot = state_.camera.dot_of(cell);
+    const Size each = dots_in(state_.style);
+    if (!dot) return std::nullopt;
+    return Point{dot->x / each.width, state_.board_area().y + dot->y / each.height};
+  }
+
+  void paint_labels(Screen& screen) const {
+    const int cell_width = divide_up(columns_.magnify, dots_in(state_.style).width);
+    for (const Json& person : state_.people) {
+      const auto place = character_of({field(person, "x", -1), field(person, "y", -1)});
+      if (!place || !is_other(person)) continue;
+      screen.write({place->x + cell_width, place->y}, "◂" + text_field(person, "name"),
+                   {colour_in(member(person, "colour"), theme::text), theme::board, true, true},
+                   state_.board_area().right());
+    }
+    // Where a dot's colour cannot stand out, the cursor gets brackets.
+    const bool is_faint = screen.abilities().colours == ColourDepth::none || state_.style == Style::braille;
+    const auto place = state_.cursor ? character_of(*state_.cursor) : std::nullopt;
+    if (!place || !state_.drawing || state_.ghost || !is_faint || state_.style == Style::ascii) return;
+    screen.put({place->x - 1, place->y}, {'[', {theme::cursor, theme::board}});
+    screen.put({place->x + cell_width, place->y}, {']', {theme::cursor, theme::board}});
+  }
+
+  const ViewerState& state_;
+  Camera::Axis columns_;
+  Camera::Axis rows_;
+  DotCanvas canvas_;
+};
+
+}  // namespace
+
+void paint_board(Screen& screen, const ViewerState& state) {
+  if (!state.room.empty()) BoardPainter(state).paint(screen);
+}
+
+}  // namespace lifecast

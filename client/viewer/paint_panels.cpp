@@ -1,0 +1,152 @@
+#include <algorithm>
+
+#include "client/connection/fields.hpp"
+#include "client/text/layout.hpp"
+#include "client/viewer/paint.hpp"
+#include "client/viewer/theme.hpp"
+#include "common/base/text.hpp"
+
+namespace lifecast {
+namespace {
+
+constexpr Ink plain_ink{theme::text, theme::panel};
+constexpr Ink faint_ink{theme::faint, theme::panel};
+constexpr Ink line_ink{theme::line, theme::panel};
+constexpr Ink title_ink{theme::accent, theme::panel, true};
+
+Ink ink_of(const Json& person) {
+  return {colour_in(member(person, "colour"), theme::text), theme::panel, true};
+}
+
+/// Returns the row after the list.
+int paint_people(Screen& screen, const ViewerState& state, Rect area) {
+  std::vector<Json> people(state.people.begin(), state.people.end());
+  std::ranges::sort(people, {}, [](const Json& one) {
+    return std::pair(text_field(one, "name"), text_field(one, "person"));
+  });
+  people.resize(std::min(people.size(), static_cast<std::size_t>(std::max(0, area.height / 3))));
+  int y = area.y;
+  screen.write({area.x, y++}, "People", title_ink);
+  for (const Json& person : people) {
+    const std::string id = text_field(person, "person");
+    const int end =
+        screen.write({area.x, y}, "● " + text_field(person, "name"), ink_of(person), area.right());
+    screen.write(
+        {end, y++},
+        fmt::format("{}{}{}", id == text_field(state.me, "person") ? " you" : "",
+                    field<bool>(person, "host") ? " host" : "", id == state.followed ? " followed" : ""),
+        faint_ink, area.right());
+  }
+  if (const std::int64_t unnamed = state.viewers - std::ssize(people); unnamed > 0) {
+    screen.write({area.x, y++}, fmt::format("  and {} more", with_commas(unnamed)), faint_ink);
+  }
+  return y;
+}
+
+/// The latest items that fit, oldest first.
+void paint_feed(Screen& screen, const ViewerState& state, Rect area) {
+  struct Line {
+    std::string text;
+    const Json* item;
+    bool is_first;
+  };
+  std::deque<Line> lines;
+  for (auto item = state.feed.rbegin(); item != state.feed.rend() && std::ssize(lines) < area.height;
+       ++item) {
+    const std::string text = text_field(*item, "name") + (text_field(*item, "kind") == "chat" ? ": " : " ") +
+                             text_field(*item, "text");
+    const auto parts = folded(trimmed(text), static_cast<std::size_t>(area.width - 1));
+    for (std::size_t at = parts.size(); at-- > 0;) lines.push_front({parts[at], &*item, at == 0});
+  }
+  while (!lines.empty() && std::ssize(lines) > area.height) lines.pop_front();
+  int y = area.y;
+  for (const auto& [text, item, is_first] : lines) {
+    screen.write({area.x + (is_first ? 0 : 1), y}, text,
+                 text_field(*item, "kind") == "chat" ? plain_ink : faint_ink, area.right());
+    if (is_first)
+      screen.write({area.x, y}, text.substr(0, text_field(*item, "name").size()), ink_of(*item),
+                   area.right());
+    ++y;
+  }
+}
+
+void paint_people_panel(Screen& screen, const ViewerState& state) {
+  const Rect board = state.board_area();
+  screen.fill({board.right(), board.y, people_panel_width, board.height}, {' ', plain_ink});
+  screen.fill({board.right(), board.y, 1, board.height}, {U'│', line_ink});
+  const Rect inner{board.right() + 2, board.y, people_panel_width - 3, board.height};
+  const int y = paint_people(screen, state, inner) + 1;
+  if (y >= inner.bottom()) return;
+  screen.write({inner.x, y}, "Feed", title_ink);
+  paint_feed(screen, state, {inner.x, y + 1, inner.width, inner.bottom() - y - 1});
+}
+
+/// A box in the middle of the screen. Returns its inside, which is at most `wanted`.
+Rect paint_box(Screen& screen, std::string_view title, Size wanted) {
+  const Size size{std::min(wanted.width + 4, screen.size().width),
+                  std::min(wanted.height + 2, screen.size().height - 2)};
+  const Rect box{(screen.size().width - size.width) / 2, (screen.size().height - size.height) / 2, size.width,
+                 size.height};
+  screen.fill(box, {' ', plain_ink});
+  paint_outline(screen, box, line_ink);
+  screen.write({box.x + 2, box.y}, fmt::format(" {} ", title), title_ink, box.right() - 1);
+  return {box.x + 2, box.y + 1, box.width - 4, box.height - 2};
+}
+
+void paint_page(Screen& screen, const Page& page) {
+  std::size_t width = character_count(page.title) + 2;
+  for (const std::string& line : page.lines) width = std::max(width, character_count(line));
+  const auto count = static_cast<int>(page.lines.size());
+  const Rect inner = paint_box(screen, page.title, {static_cast<int>(width), count});
+  for (int y = 0; y < inner.height && page.scroll + y < count; ++y) {
+    screen.write({inner.x, inner.y + y}, page.lines.at(page.scroll + y), plain_ink, inner.right());
+  }
+  if (page.scroll + inner.height < count)
+    screen.write({inner.right() - 6, inner.bottom()}, " more ", faint_ink);
+}
+
+void paint_picker(Screen& screen, const Picker& picker) {
+  constexpr int name_width = 26;
+  const Rect inner = paint_box(screen, "Patterns", {64, 20});
+  const int end = screen.write(inner.origin(), "search: ", faint_ink);
+  screen.write({end, inner.y}, picker.query + "█", plain_ink, inner.right());
+  const int rows = std::max(1, inner.height - 4);
+  const int first = std::max(0, picker.selected - rows + 1);
+  if (picker.patterns.empty()) screen.write({inner.x, inner.y + 2}, "nothing matches", faint_ink);
+  for (int index = first; index < std::min<std::int64_t>(first + rows, std::ssize(picker.patterns));
+       ++index) {
+    const Json& pattern = picker.patterns[static_cast<std::size_t>(index)];
+    const int y = inner.y + 2 + index - first;
+    const bool chosen = index == picker.selected;
+    const Ink ink = chosen ? Ink{theme::outside, theme::accent, true, true} : plain_ink;
+    screen.fill({inner.x, y, inner.width, 1}, {' ', ink});
+    screen.write({inner.x + 1, y}, text_field(pattern, "name"), ink, inner.x + name_width + 1);
+    screen.write({inner.x + name_width + 2, y},
+                 fmt::format("{:<12}{}", text_field(pattern, "kind"), text_field(pattern, "rule")),
+                 chosen ? ink : faint_ink, inner.right());
+    if (chosen)
+      screen.write({inner.x, inner.bottom() - 1}, text_field(pattern, "description"), faint_ink,
+                   inner.right());
+  }
+}
+
+}  // namespace
+
+void paint_outline(Screen& screen, Rect area, Ink ink) {
+  const int right = area.right() - 1;
+  const int bottom = area.bottom() - 1;
+  for (const int y : {area.y, bottom}) screen.fill({area.x, y, area.width, 1}, {U'─', ink});
+  for (const int x : {area.x, right}) screen.fill({x, area.y, 1, area.height}, {U'│', ink});
+  screen.put({area.x, area.y}, {U'╭', ink});
+  screen.put({right, area.y}, {U'╮', ink});
+  screen.put({area.x, bottom}, {U'╰', ink});
+  screen.put({right, bottom}, {U'╯', ink});
+}
+
+void paint_panels(Screen& screen, const ViewerState& state) {
+  if (state.has_people_panel()) paint_people_panel(screen, state);
+  if (const auto* page = std::get_if<Page>(&state.dialog)) paint_page(screen, *page);
+  if (const auto* picker = std::get_if<Picker>(&state.dialog)) paint_picker(screen, *picker);
+}
+
+}  // namespace lifecast

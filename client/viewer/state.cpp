@@ -1,0 +1,91 @@
+#include "client/viewer/state.hpp"
+
+#include <algorithm>
+
+#include "client/connection/fields.hpp"
+
+namespace lifecast {
+
+Size Ghost::turned_size() const {
+  return quarter_turns % 2 == 0 ? size : Size{size.height, size.width};
+}
+
+Point Ghost::turned(Point cell) const {
+  if (flipped) cell.x = size.width - 1 - cell.x;
+  for (int turn = 0; turn < quarter_turns; ++turn) {
+    cell = {(turn % 2 == 0 ? size.height : size.width) - 1 - cell.y, cell.x};
+  }
+  return cell;
+}
+
+void ViewerState::tell(std::string text, bool is_error) {
+  notice = {std::move(text), is_error, now + std::chrono::seconds(is_error ? 8 : 4)};
+}
+
+State ViewerState::value_at(Point cell) const {
+  if (!replica.picture()) return 0;
+  const auto& [header, values] = *replica.picture();
+  const auto& [area, zoom] = header.view;
+  const Point value{wrapped(cell.x / zoom - area.x / zoom, divide_up(header.board.width, zoom)),
+                    wrapped(cell.y / zoom - area.y / zoom, divide_up(header.board.height, zoom))};
+  return Rect::of(values.size()).contains(value) ? values.get(value) : 0;
+}
+
+bool ViewerState::is_drafting() const {
+  return field<int>(me, "side") != 0 && text_field(member(room, "duel"), "phase") == "building";
+}
+
+bool ViewerState::has_score_line() const {
+  return member(room, "duel").is_object() || field<int>(room, "teams") > 0;
+}
+
+bool ViewerState::has_people_panel() const {
+  return shows_people && screen.width >= people_panel_width + 10;
+}
+
+Rect ViewerState::board_area() const {
+  const int top = has_score_line() ? 2 : 1;
+  return {0, top, screen.width - (has_people_panel() ? people_panel_width : 0),
+          std::max(1, screen.height - top - 1)};
+}
+
+Point ViewerState::ghost_origin() const {
+  const Size size = ghost ? ghost->turned_size() : Size();
+  const Point middle = cursor.value_or(camera.centre());
+  const Point origin = camera.onto_board({middle.x - size.width / 2, middle.y - size.height / 2});
+  if (field<bool>(room, "wraps")) return origin;
+  return {std::max(0, std::min(origin.x, camera.board().width - size.width)),
+          std::max(0, std::min(origin.y, camera.board().height - size.height))};
+}
+
+void ViewerState::look_as(const Json& view) {
+  camera.show(field<double>(view, "view_x"), field<double>(view, "view_y"), field(view, "view_width", 64.0));
+}
+
+Json ViewerState::own_view() const {
+  return {{"view_x", camera.centre().x},
+          {"view_y", camera.centre().y},
+          {"view_width", std::clamp(camera.cells_across(), 1.0, 1e7)}};
+}
+
+void ViewerState::aim_camera() {
+  const auto side = [this](const char* name) {
+    return std::clamp(field<int>(room, name), 1, max_board_side);
+  };
+  camera.set_screen(board_area().size(), style);
+  camera.set_board({side("width"), side("height")}, field<bool>(room, "wraps"));
+  if (cursor) cursor = camera.onto_board(*cursor);
+}
+
+std::vector<Point> points_in(const Json& cells) {
+  std::vector<Point> points;
+  for (const Json& cell : cells) points.push_back({cell.at(0).get<int>(), cell.at(1).get<int>()});
+  return points;
+}
+
+Rect rect_in(const Json& area) {
+  return {field<int>(area, "x"), field<int>(area, "y"), field<int>(area, "width"),
+          field<int>(area, "height")};
+}
+
+}  // namespace lifecast

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "client/system/wakeup.hpp"
+#include "client/viewer/camera.hpp"
+#include "common/sync/replica.hpp"
+
+namespace lifecast {
+
+/// Cells to bring to life (true) or to kill.
+using Strokes = std::map<Point, bool>;
+
+/// A pattern that follows the cursor until it is placed.
+struct Ghost {
+  /// The `name` or `pattern` to place.
+  Json source;
+  Size size;
+  std::vector<Point> cells;
+  bool flipped = false;
+  int quarter_turns = 0;
+
+  /// The size and a cell, flipped and then turned as `place` does it.
+  [[nodiscard]] Size turned_size() const;
+  [[nodiscard]] Point turned(Point cell) const;
+};
+
+/// A line that is being typed.
+struct Prompt {
+  enum class Kind : std::uint8_t { command, chat };
+  Kind kind = Kind::command;
+  std::string text;
+};
+
+struct Picker {
+  std::string query;
+  Json patterns = Json::array();
+  int selected = 0;
+};
+
+/// Text in a box, such as the help or a long reply.
+struct Page {
+  std::string title;
+  std::vector<std::string> lines;
+  int scroll = 0;
+};
+
+struct Notice {
+  std::string text;
+  bool is_error = false;
+  SteadyTime until;
+};
+
+/// All that the live viewer shows. The link and the controls change it, and the painters read it.
+struct ViewerState {
+  /// The server's word on the room, as in the protocol.
+  Json room = Json::object();
+  Json me = Json::object();
+  Json people = Json::array();
+  Json progress;
+  std::int64_t viewers = 0;
+  std::deque<Json> feed;
+  Replica replica;
+  std::deque<std::int64_t> populations;
+  /// Why the board is not live; empty while it is.
+  std::string trouble = "connecting";
+
+  SteadyTime now;
+  Size screen;
+  Style style = Style::half;
+  Layer layer = Layer::state;
+  Camera camera;
+  bool shows_people = false;
+  /// The person whose view this one follows, if any.
+  std::string followed;
+
+  /// Whether the arrows move the cursor, and not the view.
+  bool drawing = false;
+  std::optional<Point> cursor;
+  Strokes staged;
+  /// Sent, and still shown until the server's frame has had time to come.
+  Strokes sent;
+  SteadyTime sent_until;
+  std::optional<Ghost> ghost;
+
+  std::variant<std::monostate, Prompt, Picker, Page> dialog;
+  Notice notice;
+  bool quit = false;
+
+  void tell(std::string text, bool is_error = false);
+
+  /// The value that the last frame has for a cell; 0 if it is outside that frame.
+  [[nodiscard]] State value_at(Point cell) const;
+
+  /// Whether this viewer's edits go to a hidden draft.
+  [[nodiscard]] bool is_drafting() const;
+  [[nodiscard]] bool has_score_line() const;
+  [[nodiscard]] bool has_people_panel() const;
+
+  /// Where the board is on the screen, in characters.
+  [[nodiscard]] Rect board_area() const;
+
+  /// The top-left cell of the ghost.
+  [[nodiscard]] Point ghost_origin() const;
+
+  /// Takes the view of a message that has view_x, view_y and view_width.
+  void look_as(const Json& view);
+  [[nodiscard]] Json own_view() const;
+
+  /// Brings the camera in line with the room, the screen and the style.
+  void aim_camera();
+};
+
+constexpr int people_panel_width = 30;
+
+/// The first two numbers of each item of a list of cells.
+std::vector<Point> points_in(const Json& cells);
+
+/// An object with x, y, width and height; empty if it is anything else.
+Rect rect_in(const Json& area);
+
+}  // namespace lifecast

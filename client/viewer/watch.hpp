@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "client/connection/caller.hpp"
+#include "client/system/failure.hpp"
+#include "client/viewer/camera.hpp"
+
+namespace lifecast {
+
+struct WatchSettings {
+  /// The `watch` command as it was typed.
+  Json message;
+  bool json = false;
+  std::optional<Style> style;
+  /// Plain frames to print; 0 for no end.
+  std::int64_t frames = 0;
+};
+
+/// The full-screen viewer. Once it has been connected, it reconnects for as long as it runs.
+Outcome<> watch_live(Caller caller, const WatchSettings& settings);
+
+/// Prints frames as text or JSON, or events if the format is none. A lost connection ends it.
+Outcome<> watch_plain(Caller caller, const WatchSettings& settings);
+
+}  // namespace lifecast

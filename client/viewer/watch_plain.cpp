@@ -1,0 +1,90 @@
+#include "client/connection/fields.hpp"
+#include "client/connection/session.hpp"
+#include "client/system/files.hpp"
+#include "client/text/reply_text.hpp"
+#include "client/viewer/dots.hpp"
+#include "client/viewer/watch.hpp"
+#include "common/sync/replica.hpp"
+
+namespace lifecast {
+namespace {
+
+std::string plain_frame(const Picture& picture, Style style) {
+  const auto& [header, values] = picture;
+  const auto looks = dots_for_values(header.layer, Json::object());
+  DotCanvas canvas(values.size());
+  for (int y = 0; y < values.height(); ++y) {
+    for (int x = 0; x < values.width(); ++x) canvas.set({x, y}, looks.at(values.get({x, y})));
+  }
+  const Size each = dots_in(style);
+  Screen screen({divide_up(values.width(), each.width), divide_up(values.height(), each.height)},
+                {ColourDepth::none});
+  canvas.draw(screen, {}, style);
+  const std::string zoom = header.view.zoom > 1 ? fmt::format(", zoom {}", header.view.zoom) : "";
+  return fmt::format("generation {}, population {}{}\n{}\n", header.generation, header.population, zoom,
+                     screen.text());
+}
+
+class PlainWatch {
+ public:
+  PlainWatch(Caller caller, const WatchSettings& settings)
+      : session_(std::move(caller)), settings_(settings) {}
+
+  Outcome<> run() {
+    Json message = settings_.message;
+    if (message.contains("window"))
+      return fail(Exit::usage, "window is not for the command line, which reads at its own pace");
+    if (settings_.json && !events_only_) message["format"] = "json";
+    message.emplace("presence", events_only_);
+    LIFECAST_TRY(session_.require(message));
+    while (settings_.frames == 0 || printed_ < settings_.frames) {
+      const auto incoming = session_.receive();
+      LIFECAST_TRY(incoming);
+      if (!*incoming) continue;
+      const Incoming& received = **incoming;
+      LIFECAST_TRY(received.kind == Incoming::Kind::binary
+                       ? print_frame(replica_.apply_binary(received.bytes))
+                       : print_event(received));
+    }
+    return {};
+  }
+
+ private:
+  Outcome<> print_frame(const Status& applied) {
+    const auto& picture = replica_.picture();
+    if (!applied || !picture)
+      return fail(Exit::unreachable, "a frame was damaged: {}", applied.error().message);
+    ++printed_;
+    return print_out(plain_frame(*picture, settings_.style.value_or(Style::ascii)));
+  }
+
+  Outcome<> print_event(const Incoming& received) {
+    auto event = read_server_message(received);
+    LIFECAST_TRY(event);
+    const std::string name = text_field(*event, "event");
+    if (name == "closed") return fail(end_of_watch(*event));
+    if (name == "frame" && !settings_.json) return print_frame(replica_.apply_json(*event));
+    if (name == "frame" || events_only_) {
+      ++printed_;
+    } else if (!field<bool>(settings_.message, "presence")) {
+      return {};
+    }
+    if (settings_.json) return print_out(received.bytes + "\n");
+    event->erase("event");
+    return print_out(fmt::format("{} {}\n", value_text(name), value_text(*event)));
+  }
+
+  Session session_;
+  const WatchSettings& settings_;
+  bool events_only_ = text_field(settings_.message, "format") == "none";
+  Replica replica_;
+  std::int64_t printed_ = 0;
+};
+
+}  // namespace
+
+Outcome<> watch_plain(Caller caller, const WatchSettings& settings) {
+  return PlainWatch(std::move(caller), settings).run();
+}
+
+}  // namespace lifecast
