@@ -149,7 +149,7 @@ void add_network_flags(FlagGroup group, NetOptions& net) {
       .add("--web-root", existing_folder(net.web_root), "serves the page from this folder, for development");
 }
 
-void add_room_flags(FlagGroup group, Settings& settings) {
+void add_room_flags(FlagGroup group, ServerSettings& settings) {
   group.add("--size", bind_value("WxH", "180x150", settings.size, read_board_size), "the size of the room main when it is first made")
       .add("--rate", pace(settings.hub.main_rate), "its generations a second, or max")
       .add("--rule", any_text("RULE", settings.rule, settings.rule), "its rule; a Golly suffix also sets size and surface")
@@ -170,7 +170,7 @@ void add_cluster_flags(FlagGroup group, ClusterOptions& cluster) {
       .add("--nats-replicas", whole(cluster.replicas, 1, 5), "JetStream's copies of what is stored");
 }
 
-void add_size_flags(FlagGroup group, Settings& settings) {
+void add_size_flags(FlagGroup group, ServerSettings& settings) {
   HubOptions& hub = settings.hub;
   group.add("--max-message", bytes(settings.net.max_message), "one command or request body")
       .add("--max-input", bytes(settings.net.max_input), "commands that are arriving or unanswered, over all connections")
@@ -189,7 +189,7 @@ void add_size_flags(FlagGroup group, Settings& settings) {
       .add("--max-connections", whole(settings.net.max_connections), "connections of all kinds");
 }
 
-void add_rate_flags(FlagGroup group, Settings& settings) {
+void add_rate_flags(FlagGroup group, ServerSettings& settings) {
   group.add("--max-address-connections", whole(settings.net.max_address_connections), "connections from one address")
       .add("--command-rate", real(settings.hub.connection_command_rate), "commands a second on one connection")
       .add("--address-command-rate", real(settings.hub.address_command_rate), "commands a second from one address")
@@ -197,7 +197,7 @@ void add_rate_flags(FlagGroup group, Settings& settings) {
       .add("--no-rate-limits", on_off(settings.no_rate_limits), "lifts these four limits");
 }
 
-void add_time_flags(FlagGroup group, Settings& settings) {
+void add_time_flags(FlagGroup group, ServerSettings& settings) {
   NetOptions& net = settings.net;
   group.add("--handshake-timeout", duration(net.handshake_timeout), "to send the headers of an HTTP request")
       .add("--message-timeout", duration(net.message_timeout), "from the first byte of a command to its last")
@@ -215,7 +215,7 @@ void add_log_flags(FlagGroup group, LogOptions& log) {
       .add("--log-level", one_of("LEVEL", "debug|info|warning|warn|error|off", log.level), "debug, info, warning, error or off");
 }
 
-void add_task_flags(FlagGroup group, Settings& settings) {
+void add_task_flags(FlagGroup group, ServerSettings& settings) {
   group.add("--backup", any_text("FILE", settings.backup), "copies the database to a new file, while a server runs or not")
       .add("--import-data", existing_folder(settings.import_data), "copies a data folder's rooms and patterns into the cluster at --nats")
       .add("--check-health", on_off(settings.check_health), "succeeds if the server at --listen and --http-port is alive")
@@ -227,7 +227,7 @@ void add_task_flags(FlagGroup group, Settings& settings) {
 
 }  // namespace
 
-std::vector<Flag> flag_table(Settings& settings) {
+std::vector<Flag> flag_table(ServerSettings& settings) {
   std::vector<Flag> table;
   add_network_flags({table, "Network"}, settings.net);
   add_room_flags({table, "Rooms"}, settings);

@@ -24,6 +24,6 @@ struct Flag {
 };
 
 /// The one table behind the parser, --help and --man. Each flag writes to `settings`.
-std::vector<Flag> flag_table(Settings& settings);
+std::vector<Flag> flag_table(ServerSettings& settings);
 
 }  // namespace lifecast

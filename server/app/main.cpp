@@ -46,7 +46,7 @@ sigset_t hold_stop_signals() {
   return signals;
 }
 
-Status serve_until_signal(const Settings& settings, std::unique_ptr<Server> server, Store& store,
+Status serve_until_signal(const ServerSettings& settings, std::unique_ptr<Server> server, Store& store,
                           Cluster* cluster) {
   Hub hub(settings.hub, store, cluster != nullptr ? &cluster->peers() : nullptr);
   if (cluster != nullptr) cluster->attach(hub);
@@ -69,7 +69,7 @@ Status serve_until_signal(const Settings& settings, std::unique_ptr<Server> serv
   return started;
 }
 
-Status serve(const Settings& settings) {
+Status serve(const ServerSettings& settings) {
   hold_stop_signals();
   auto server = Server::listen(settings.net);
   LIFECAST_TRY(server);
@@ -86,10 +86,11 @@ Status serve(const Settings& settings) {
   return serve_until_signal(settings, *std::move(server), **store, nullptr);
 }
 
-Status import_data(const Settings& settings) {
+Status import_data(const ServerSettings& settings) {
   // Opening would make a database, and then import nothing from it.
-  if (std::filesystem::is_empty(settings.import_data)) {
-    return fail(Code::bad_request, "--import-data: {} is empty", settings.import_data.string());
+  if (!std::filesystem::exists(settings.import_data / "lifecast.db")) {
+    return fail(Code::bad_request, "--import-data: there is no lifecast.db in {}",
+                settings.import_data.string());
   }
   const auto source = open_sqlite_store({settings.import_data, settings.sqlite.max_bytes});
   LIFECAST_TRY(source);
@@ -101,7 +102,7 @@ Status import_data(const Settings& settings) {
   return {};
 }
 
-Status run(const Settings& settings) {
+Status run(const ServerSettings& settings) {
   if (settings.help || settings.man || settings.version) {
     print_now(settings.help  ? help_text()
               : settings.man ? manual_page()

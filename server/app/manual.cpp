@@ -56,7 +56,7 @@ std::string in_roff(std::string_view text) {
 std::string help_text() {
   constexpr std::size_t indent = 32;
   std::string text = "Usage: lifecast-server [FLAG]...\n\n" + folded(introduction, 0);
-  Settings defaults;
+  ServerSettings defaults;
   std::string_view group;
   for (const Flag& flag : flag_table(defaults)) {
     if (std::exchange(group, flag.group) != flag.group) text += fmt::format("\n{}:\n", group);
@@ -77,7 +77,7 @@ std::string manual_page() {
       "SIGTERM and SIGINT store the rooms, close the connections and end it.\n"
       ".SH OPTIONS\n{}\n",
       LIFECAST_VERSION, in_roff(introduction), in_roff(conventions));
-  Settings defaults;
+  ServerSettings defaults;
   std::string_view group;
   for (const Flag& flag : flag_table(defaults)) {
     if (std::exchange(group, flag.group) != flag.group) page += fmt::format(".SS {}\n", group);

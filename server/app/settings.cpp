@@ -86,7 +86,7 @@ Status apply_flag(const Flag& flag, const GivenFlags& given) {
   return {};
 }
 
-Result<Shape> shape_of_main_room(const Settings& settings) {
+Result<Shape> shape_of_main_room(const ServerSettings& settings) {
   const auto choice = parse_rule_choice(settings.rule);
   if (!choice) return fail(Code::bad_rule, "--rule: {}", choice.error().message);
   Shape shape{settings.size.value_or(Size{180, 150}), choice->rule};
@@ -106,7 +106,7 @@ Result<Shape> shape_of_main_room(const Settings& settings) {
   return shape;
 }
 
-Status check_combinations(const Settings& settings) {
+Status check_combinations(const ServerSettings& settings) {
   const bool clustered = !settings.cluster.url.empty();
   if (settings.net.max_message > settings.net.max_input / 4 * 3) {
     return fail(Code::bad_request, "--max-message may be at most three quarters of --max-input");
@@ -125,15 +125,15 @@ Status check_combinations(const Settings& settings) {
 
 }  // namespace
 
-Settings::Settings() {
+ServerSettings::ServerSettings() {
   const int cores = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
   hub.threads = cores;
   net.io_threads = std::clamp(cores / 2, 1, 16);
   sqlite.folder = default_data_folder();
 }
 
-Result<Settings> read_settings(std::vector<std::string> arguments) {
-  Settings settings;
+Result<ServerSettings> read_settings(std::vector<std::string> arguments) {
+  ServerSettings settings;
   const std::vector<Flag> flags = flag_table(settings);
   const auto given = parse_command_line(std::move(arguments), flags);
   LIFECAST_TRY(given);

@@ -14,8 +14,8 @@
 namespace lifecast {
 
 /// All that flags and the environment can set, with the defaults.
-struct Settings {
-  Settings();
+struct ServerSettings {
+  ServerSettings();
 
   NetOptions net;
   HubOptions hub;
@@ -40,6 +40,6 @@ struct Settings {
 
 /// Reads the arguments after the program's name, and LIFECAST_* variables for the flags not among them.
 /// An error is one line that names the flag.
-Result<Settings> read_settings(std::vector<std::string> arguments);
+Result<ServerSettings> read_settings(std::vector<std::string> arguments);
 
 }  // namespace lifecast

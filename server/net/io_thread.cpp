@@ -1,6 +1,7 @@
 #include "server/net/io_thread.hpp"
 
 #include <pthread.h>
+#include <spdlog/spdlog.h>
 
 #include "server/net/connection.hpp"
 
@@ -9,10 +10,19 @@ namespace lifecast {
 IoThread::IoThread(Site& site)
     : site_(site),
       lobby_(site.hub, [this](std::function<void()> task) { post(std::move(task)); }),
-      thread_([this] {
-        pthread_setname_np(pthread_self(), "lifecast-io");
-        context_.run();
-      }) {}
+      thread_([this] { run(); }) {}
+
+void IoThread::run() {
+  pthread_setname_np(pthread_self(), "lifecast-io");
+  while (!context_.stopped()) {
+    try {
+      context_.run();
+    } catch (const std::bad_alloc&) {
+      // The connection that was being served stalls until a time-out. The others go on.
+      spdlog::error("out of memory while serving a connection");
+    }
+  }
+}
 
 IoThread::~IoThread() {
   stop();

@@ -44,6 +44,7 @@ class IoThread {
   [[nodiscard]] boost::asio::io_context& context() { return context_; }
 
  private:
+  void run();
   void patrol_later();
   void wind_down();
 

@@ -17,7 +17,7 @@ bool is_passing_error(int error) {
 
 }  // namespace
 
-Parcel::Parcel(SharedMessage message, Framing framing)
+FramedMessage::FramedMessage(SharedMessage message, Framing framing)
     : message_(std::move(message)), line_(framing == Framing::line) {
   if (framing != Framing::websocket) return;
   // RFC 6455, 5.2: a final text or binary frame, with its length in 7, 16 or 64 bits.
@@ -29,7 +29,7 @@ Parcel::Parcel(SharedMessage message, Framing framing)
     header_[header_size_++] = static_cast<char>(length >> (8 * byte));
 }
 
-std::array<std::string_view, 3> Parcel::parts() const {
+std::array<std::string_view, 3> FramedMessage::parts() const {
   return {std::string_view(header_.data(), header_size_), message_->bytes, line_ ? "\n" : ""};
 }
 
@@ -40,8 +40,8 @@ std::string_view FrameCache::framed(const SharedMessage& message, Framing framin
   message_ = message;
   framing_ = framing;
   bytes_.clear();
-  const Parcel parcel(message, framing);
-  for (const std::string_view part : parcel.parts()) bytes_ += part;
+  const FramedMessage whole(message, framing);
+  for (const std::string_view part : whole.parts()) bytes_ += part;
   return bytes_;
 }
 
@@ -54,7 +54,7 @@ bool SendQueue::send(int socket, const SharedMessage& message, Framing framing, 
     if (std::cmp_equal(sent, whole.size())) return true;
     if (sent < 0 && !is_passing_error(errno)) return false;
   }
-  backlog_ += parcels_.emplace_back(message, framing).size();
+  backlog_ += waiting_.emplace_back(message, framing).size();
   consume(sent > 0 ? sent : 0);
   return !first || !whole.empty() || flush(socket);
 }
@@ -65,8 +65,8 @@ bool SendQueue::flush(int socket) {
   msghdr batch{.msg_iov = runs.data()};
   std::size_t skip = offset_;
   std::size_t room = std::size_t{1} << 20;
-  for (std::size_t index = 0; index < std::min(parcels_.size(), runs.size() / 3); ++index) {
-    for (const std::string_view part : parcels_[index].parts()) {
+  for (std::size_t index = 0; index < std::min(waiting_.size(), runs.size() / 3); ++index) {
+    for (const std::string_view part : waiting_[index].parts()) {
       const std::size_t skipped = std::min(skip, part.size());
       const std::string_view run = part.substr(skipped, room);
       skip -= skipped;
@@ -83,10 +83,10 @@ bool SendQueue::flush(int socket) {
 void SendQueue::consume(std::size_t bytes) {
   backlog_ -= bytes;
   offset_ += bytes;
-  auto unsent = parcels_.begin();
-  for (; unsent != parcels_.end() && offset_ >= unsent->size(); ++unsent) offset_ -= unsent->size();
-  parcels_.erase(parcels_.begin(), unsent);
-  if (parcels_.empty()) parcels_.shrink_to_fit();
+  auto unsent = waiting_.begin();
+  for (; unsent != waiting_.end() && offset_ >= unsent->size(); ++unsent) offset_ -= unsent->size();
+  waiting_.erase(waiting_.begin(), unsent);
+  if (waiting_.empty()) waiting_.shrink_to_fit();
 }
 
 }  // namespace lifecast

@@ -15,9 +15,9 @@ namespace lifecast {
 enum class Framing : std::uint8_t { raw, line, websocket };
 
 /// A message with its framing, as up to three runs of bytes.
-class Parcel {
+class FramedMessage {
  public:
-  Parcel(SharedMessage message, Framing framing);
+  FramedMessage(SharedMessage message, Framing framing);
 
   [[nodiscard]] std::array<std::string_view, 3> parts() const;
   [[nodiscard]] std::size_t size() const { return header_size_ + message_->bytes.size() + (line_ ? 1 : 0); }
@@ -55,9 +55,9 @@ class SendQueue {
   void consume(std::size_t bytes);
 
   std::size_t backlog_ = 0;
-  /// Bytes of the first parcel that have gone.
+  /// Bytes of the first message that have gone.
   std::size_t offset_ = 0;
-  std::vector<Parcel> parcels_;
+  std::vector<FramedMessage> waiting_;
 };
 
 }  // namespace lifecast
