@@ -10,6 +10,7 @@ namespace lifecast {
 namespace {
 
 void mirror_columns(Pattern& pattern) {
+  std::ranges::reverse(pattern.runs);
   for (Run& run : pattern.runs) run.x = pattern.size.width - run.x - run.length;
 }
 
@@ -17,9 +18,10 @@ void mirror_rows(Pattern& pattern) {
   for (Run& run : pattern.runs) run.y = pattern.size.height - 1 - run.y;
 }
 
-/// Swaps x and y. The runs must be in order of rows; they come out in no order.
+/// Swaps x and y. The runs must be in order of rows; the new rows come out interleaved.
 void transpose(Pattern& pattern) {
   std::vector<Run> finished;
+  finished.reserve(pattern.runs.size());
   std::vector<Run> growing(static_cast<std::size_t>(pattern.size.width), Run{0, 0, 0, 0});
   for (const Run& run : pattern.runs) {
     for (int x = run.x; x < run.x + run.length; ++x) {
@@ -36,6 +38,16 @@ void transpose(Pattern& pattern) {
   std::swap(pattern.size.width, pattern.size.height);
 }
 
+/// Sorts by row in linear time, keeping the order within each row.
+void gather_rows(Pattern& pattern) {
+  std::vector<std::size_t> next(static_cast<std::size_t>(pattern.size.height));
+  for (const Run& run : pattern.runs) ++next[run.y];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+  std::vector<Run> gathered(pattern.runs.size());
+  for (const Run& run : pattern.runs) gathered[next[run.y]++] = run;
+  pattern.runs = std::move(gathered);
+}
+
 }  // namespace
 
 Pattern transformed(Pattern pattern, Flip flip, int quarter_turns) {
@@ -49,7 +61,7 @@ Pattern transformed(Pattern pattern, Flip flip, int quarter_turns) {
   }
   if (columns != (turns == 1 || turns == 2)) mirror_columns(pattern);
   if (rows != (turns >= 2)) mirror_rows(pattern);
-  sort_runs(pattern.runs);
+  gather_rows(pattern);
   return pattern;
 }
 

@@ -20,11 +20,13 @@ bool is_picture_comment(std::string_view line) {
 
 /// A row, or what is left of one.
 bool looks_like_row(std::string_view line) {
-  if (line.empty() || is_picture_comment(line) || is_prose(line)) return false;
+  if (line.empty() || is_picture_comment(line)) return false;
+  // The start of a line tells enough, and the reader checks all of it.
+  line = line.substr(0, 200);
   const auto cells = std::ranges::count_if(line, [](char symbol) { return is_one_of(symbol, ".O*"); });
   const auto others = std::ranges::count_if(
       line, [](char symbol) { return symbol != '.' && symbol != ' ' && !is_live_mark(symbol); });
-  return others == 0 || cells > others;
+  return others == 0 || (cells > others && !is_prose(line));
 }
 
 /// The rows of a text and the comments among them, without the prose around them.

@@ -107,6 +107,7 @@ Result<Pattern> read_pattern(std::string_view bytes, const PatternLimits& limits
   LIFECAST_TRY(unpacked);
   LIFECAST_TRY(refuse_other_files(*unpacked));
   const std::string text = decoded(std::exchange(*unpacked, {}));
+  if (text.empty()) return fail(Code::bad_pattern, "no pattern was found: the text is empty");
 
   Finding best;
   int patterns = 0;

@@ -178,12 +178,12 @@ Result<Pattern> read_rle(const Source& source, RleStart start) {
 
   RunScanner scanner(source, RunScanner::Dialect::rle);
   LIFECAST_TRY(collect(pattern, source.limits, [&](auto emit) -> Status {
-    // A local copy can live in registers.
-    RunScanner pass(source, RunScanner::Dialect::rle);
-    LIFECAST_TRY(pass.scan(body, emit));
-    scanner = pass;
-    return pass.finish(end_of(body));
+    scanner = RunScanner(source, RunScanner::Dialect::rle);
+    LIFECAST_TRY(scanner.scan(body, emit));
+    return scanner.finish(end_of(body));
   }));
+  if (!start.has_header && pattern.runs.empty())
+    return source.error(start.at, "no pattern was found: no cell is alive");
   warn_of_lost_cells(head, scanner, start, source);
   mark_plain_cells(pattern, scanner.has_state_letters());
 

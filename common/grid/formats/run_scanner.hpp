@@ -21,6 +21,13 @@ class RunScanner {
   Status scan(std::string_view text, Emit& emit) {
     const char* const end = end_of(text);
     for (const char* at = text.data(); at != end; ++at) {
+      if (count_ == 0 && at + 1 != end) {
+        // Whether a run has a count is unpredictable, so its first digit is taken without a branch.
+        const auto digit = static_cast<unsigned>(*at - '0');
+        const auto is_count = static_cast<unsigned>(digit - 1 < 9);
+        count_ = digit & -is_count;
+        at += is_count;
+      }
       const char symbol = *at;
       if (is_digit(symbol)) {
         count_ = count_ * 10 + (symbol - '0');

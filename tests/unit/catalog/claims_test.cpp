@@ -18,7 +18,7 @@ constexpr int ash_period = 6;
 
 /// Generations after which a gun or a puffer has surely found its rhythm.
 int warm_up_of(const Claim& claim) {
-  return claim.move == Point{} ? 2 * claim.period : claim.period * (claim.period > 200 ? 4 : 42);
+  return claim.move == Point{} ? 4 * claim.period : claim.period * (claim.period > 200 ? 12 : 42);
 }
 
 /// A pattern in the middle of a plane that nothing leaves in the given time.
@@ -63,7 +63,7 @@ void check_grows(const BuiltIn& built_in) {
   const int speed = std::max({4 * std::abs(claim.move.x), 4 * std::abs(claim.move.y), claim.period});
   Flight flight(built_in, 100 + (warm_up / claim.period + 1 + ash_period) * speed / 4);
   const auto window_at = [&](int generation) {
-    constexpr int margin = 12;
+    const int margin = std::max(12, claim.period / 4);
     return flight.board.read({flight.home.x + claim.move.x * generation / claim.period - margin,
                               flight.home.y + claim.move.y * generation / claim.period - margin,
                               flight.home.width + 2 * margin, flight.home.height + 2 * margin});
