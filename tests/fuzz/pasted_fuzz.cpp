@@ -1,0 +1,21 @@
+// The whole way of a paste: decoding, telling the format, reading, and landing on a board.
+
+#include "server/catalog/landing.hpp"
+#include "tests/fuzz/reader_checks.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace lifecast;
+  static const Shape current{{30, 20}, parse_rule("Sidorov").value(), {.topology = Topology::klein}};
+  Warnings warnings;
+  const auto pattern = read_pattern(as_text(data, size), fuzz_limits, warnings);
+  check_outcome(pattern);
+  if (!pattern) return 0;
+  if (const auto adapted = adapt_pattern(*pattern, current.rule, 2, warnings)) check_well_formed(*adapted);
+  if (const auto landing = plan_landing(*pattern, current, warnings)) {
+    LIFECAST_CHECK(check_shape(landing->shape));
+    check_well_formed({.size = landing->shape.size, .runs = landing->runs});
+    for (const Run& run : landing->runs) LIFECAST_CHECK(run.state < landing->shape.rule.states);
+  }
+  for (const std::string& warning : warnings) LIFECAST_CHECK(printable(warning) == warning);
+  return 0;
+}

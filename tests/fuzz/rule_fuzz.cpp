@@ -1,0 +1,22 @@
+// A refusal must be safe to show, and the canonical text of a rule and a surface must read back as itself.
+
+#include "server/engine/shape.hpp"
+#include "tests/fuzz/reader_checks.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace lifecast;
+  const auto choice = parse_rule_choice(as_text(data, size));
+  if (!choice) {
+    LIFECAST_CHECK(printable(choice.error().message) == choice.error().message);
+    return 0;
+  }
+  const Rule& rule = choice->rule;
+  const auto again = parse_rule(rule.text);
+  LIFECAST_CHECK(again && *again == rule && again->states == rule.states && again->table == rule.table &&
+                 again->wide == rule.wide);
+  if (choice->surface) {
+    const auto named = parse_surface(name_of(choice->surface->surface));
+    LIFECAST_CHECK(named && named->surface == choice->surface->surface);
+  }
+  return 0;
+}
