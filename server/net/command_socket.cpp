@@ -13,7 +13,7 @@ class CommandSocket final : public Conversation {
       : Conversation(thread, std::move(arrival), Framing::line) {}
 
   void start() {
-    if (!seat().admission()) return turn_away(seat().admission().error());
+    if (!permit().admission()) return turn_away(permit().admission().error());
     open_session();
     read();
   }

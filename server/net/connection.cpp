@@ -66,7 +66,7 @@ void Connection::drop() {
   if (std::exchange(phase_, Phase::gone) == Phase::gone) return;
   SocketError ignored;
   std::ignore = socket().close(ignored);
-  arrival_.seat.reset();
+  arrival_.permit.reset();
   thread_.post([this, kept = keep()] {
     on_gone();
     thread_.release(kept);
@@ -74,7 +74,7 @@ void Connection::drop() {
 }
 
 Arrival Connection::hand_over() {
-  Arrival arrival{std::move(arrival_.socket), std::move(arrival_.seat), arrival_.address};
+  Arrival arrival{std::move(arrival_.socket), std::move(arrival_.permit), arrival_.address};
   drop();
   return arrival;
 }

@@ -17,7 +17,7 @@ using SocketError = boost::system::error_code;
 /// An accepted client.
 struct Arrival {
   Socket socket;
-  std::unique_ptr<Seat> seat;
+  std::unique_ptr<Permit> permit;
   Address address;
 };
 
@@ -81,7 +81,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   [[nodiscard]] Site& site() const { return thread_.site(); }
   [[nodiscard]] const NetOptions& options() const { return site().options; }
   [[nodiscard]] Socket& socket() { return arrival_.socket; }
-  [[nodiscard]] Seat& seat() const { return *arrival_.seat; }
+  [[nodiscard]] Permit& permit() const { return *arrival_.permit; }
   [[nodiscard]] const Address& address() const { return arrival_.address; }
 
  private:

@@ -72,7 +72,7 @@ class HttpConnection final : public Connection {
     if (!origin.empty())
       shared_headers_ = {{"Access-Control-Allow-Origin", std::string(origin)}, {"Vary", "Origin"}};
     if (request().path == "/metrics") return {};
-    return seat().reassign(is_among(client_, options().trusted_proxies) ? "" : client_.subscriber());
+    return permit().reassign(is_among(client_, options().trusted_proxies) ? "" : client_.subscriber());
   }
 
   void answer() {
@@ -88,7 +88,7 @@ class HttpConnection final : public Connection {
           [this, &home = thread(), weak = weak_from_this()](HttpResponse response) {
             home.post([this, weak, response = std::move(response)]() mutable {
               if (const auto kept = weak.lock(); kept && is_open()) {
-                respond(std::move(response), request().keep_alive && seat().admission());
+                respond(std::move(response), request().keep_alive && permit().admission());
               }
             });
           });

@@ -79,8 +79,8 @@ void expose_storage(Exposition& out, Site& site) {
 
 void expose_network(Exposition& out, const Site& site) {
   const NetMetrics& counts = site.metrics;
-  out.add("lifecast_connections", site.seats.taken(), "Open connections.");
-  out.add("lifecast_connections_limit", site.seats.limits().total,
+  out.add("lifecast_connections", site.permits.taken(), "Open connections.");
+  out.add("lifecast_connections_limit", site.permits.limits().total,
           "The most connections, given the open-file limit.");
   out.add("lifecast_connections_accepted_total", counts.accepted.load(), "Connections accepted.");
   out.add("lifecast_accept_failures_total", counts.accept_failures.load(),

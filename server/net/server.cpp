@@ -61,18 +61,18 @@ struct Server::Parts {
   Listener commands{context};
   std::thread accepting;
 
-  /// Seats a new connection, and deals it to the next thread.
+  /// Counts a new connection, and deals it to the next thread.
   void welcome(int descriptor, Address address, void (*serve)(IoThread&, Arrival)) {
-    auto seat = site->seats.take(is_among(address, options.trusted_proxies) ? "" : address.subscriber());
+    auto permit = site->permits.take(is_among(address, options.trusted_proxies) ? "" : address.subscriber());
     IoThread& thread = *threads[next_thread++ % threads.size()];
     Socket socket(thread.context());
     SocketError error;
-    if (!seat || socket.assign(http.endpoint().protocol(), descriptor, error)) {
+    if (!permit || socket.assign(http.endpoint().protocol(), descriptor, error)) {
       site->count_refusal({Code::busy});
       ::close(descriptor);
       return;
     }
-    thread.post([&thread, serve, arrival = Arrival{std::move(socket), std::move(seat), address}]() mutable {
+    thread.post([&thread, serve, arrival = Arrival{std::move(socket), std::move(permit), address}]() mutable {
       serve(thread, std::move(arrival));
     });
   }
@@ -95,14 +95,14 @@ void Server::serve(Hub& hub, Store& store) {
   Parts& parts = *parts_;
   const NetOptions& options = parts.options;
   const auto limits =
-      SeatLimits::within(parts.open_files, options.max_connections, options.max_address_connections);
+      PermitLimits::within(parts.open_files, options.max_connections, options.max_address_connections);
   if (limits.total < options.max_connections) {
     spdlog::info("the open-file limit lowers --max-connections open_files={} connections={}",
                  parts.open_files, limits.total);
   }
   // NOLINTNEXTLINE(modernize-make-unique): the parts cannot be moved, so they are made in place.
   parts.site.reset(new Site{options, hub, store, origin_policy(options, parts.http.endpoint().address()),
-                            Seats(limits), InputBudget(options.max_message, options.max_input),
+                            Permits(limits), InputBudget(options.max_message, options.max_input),
                             Assets(options.web_root)});
   for (int index = 0; index < options.io_threads; ++index) {
     parts.threads.push_back(std::make_unique<IoThread>(*parts.site));

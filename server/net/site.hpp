@@ -6,7 +6,7 @@
 #include "server/net/intake.hpp"
 #include "server/net/options.hpp"
 #include "server/net/origin.hpp"
-#include "server/net/seats.hpp"
+#include "server/net/permits.hpp"
 #include "server/runtime/hub.hpp"
 
 namespace lifecast {
@@ -29,7 +29,7 @@ struct Site {
   Hub& hub;
   Store& store;
   OriginPolicy origins;
-  Seats seats;
+  Permits permits;
   InputBudget input;
   Assets assets;
   NetMetrics metrics;

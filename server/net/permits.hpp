@@ -12,49 +12,49 @@
 
 namespace lifecast {
 
-struct SeatLimits {
+struct PermitLimits {
   std::size_t total = 0;
   std::size_t per_address = 0;
   /// Connections past a limit that may be open at once, only to be told so.
   std::size_t standing = 0;
 
   /// Shrinks to fit the open-file limit, with some files left for the store and the library.
-  static SeatLimits within(std::size_t open_files, std::size_t total, std::size_t per_address);
+  static PermitLimits within(std::size_t open_files, std::size_t total, std::size_t per_address);
 };
 
-class Seat;
+class Permit;
 
 /// Counts connections, in all and by address. Any thread may call.
-class Seats {
+class Permits {
  public:
-  explicit Seats(SeatLimits limits) : limits_(limits) {}
+  explicit Permits(PermitLimits limits) : limits_(limits) {}
 
   /// An empty address is a proxy's, which has no limit of its own. Null if there is not even standing room.
-  std::unique_ptr<Seat> take(std::string address);
+  std::unique_ptr<Permit> take(std::string address);
 
   [[nodiscard]] std::size_t taken() const;
-  [[nodiscard]] const SeatLimits& limits() const { return limits_; }
+  [[nodiscard]] const PermitLimits& limits() const { return limits_; }
 
  private:
-  friend class Seat;
+  friend class Permit;
   Status enter(const std::string& address);
   void leave(const std::string& address);
 
-  const SeatLimits limits_;
+  const PermitLimits limits_;
   mutable std::mutex mutex_;
-  std::size_t seated_ = 0;
+  std::size_t admitted_ = 0;
   std::size_t standing_ = 0;
   std::unordered_map<std::string, std::size_t> by_address_;
 };
 
 /// One connection's place in the counts, until it is destroyed.
-class Seat {
+class Permit {
  public:
-  Seat(Seats& seats, std::string address, Status admission)
-      : seats_(seats), address_(std::move(address)), admission_(std::move(admission)) {}
-  Seat(const Seat&) = delete;
-  Seat& operator=(const Seat&) = delete;
-  ~Seat();
+  Permit(Permits& permits, std::string address, Status admission)
+      : permits_(permits), address_(std::move(address)), admission_(std::move(admission)) {}
+  Permit(const Permit&) = delete;
+  Permit& operator=(const Permit&) = delete;
+  ~Permit();
 
   /// An error if the connection is past a limit: it must be refused and closed.
   [[nodiscard]] const Status& admission() const { return admission_; }
@@ -63,7 +63,7 @@ class Seat {
   Status reassign(std::string address);
 
  private:
-  Seats& seats_;
+  Permits& permits_;
   std::string address_;
   Status admission_;
 };

@@ -1,31 +1,31 @@
-#include "server/net/seats.hpp"
+#include "server/net/permits.hpp"
 
 #include <algorithm>
 
 namespace lifecast {
 
-SeatLimits SeatLimits::within(std::size_t open_files, std::size_t total, std::size_t per_address) {
+PermitLimits PermitLimits::within(std::size_t open_files, std::size_t total, std::size_t per_address) {
   const std::size_t standing = std::min<std::size_t>(256, open_files / 8);
   const std::size_t others = std::min<std::size_t>(128, open_files / 2);
   return {std::min(total, open_files - standing - others), per_address, standing};
 }
 
-std::unique_ptr<Seat> Seats::take(std::string address) {
+std::unique_ptr<Permit> Permits::take(std::string address) {
   const std::scoped_lock lock(mutex_);
-  Status admission = seated_ < limits_.total
+  Status admission = admitted_ < limits_.total
                          ? enter(address)
                          : fail(Code::busy, "the server has its limit of {} connections", limits_.total);
   if (!admission && standing_ == limits_.standing) return nullptr;
-  ++(admission ? seated_ : standing_);
-  return std::make_unique<Seat>(*this, std::move(address), std::move(admission));
+  ++(admission ? admitted_ : standing_);
+  return std::make_unique<Permit>(*this, std::move(address), std::move(admission));
 }
 
-std::size_t Seats::taken() const {
+std::size_t Permits::taken() const {
   const std::scoped_lock lock(mutex_);
-  return seated_;
+  return admitted_;
 }
 
-Status Seats::enter(const std::string& address) {
+Status Permits::enter(const std::string& address) {
   if (address.empty()) return {};
   std::size_t& count = by_address_[address];
   if (count >= limits_.per_address) {
@@ -35,22 +35,22 @@ Status Seats::enter(const std::string& address) {
   return {};
 }
 
-void Seats::leave(const std::string& address) {
+void Permits::leave(const std::string& address) {
   const auto found = by_address_.find(address);
   if (found != by_address_.end() && --found->second == 0) by_address_.erase(found);
 }
 
-Seat::~Seat() {
-  const std::scoped_lock lock(seats_.mutex_);
-  --(admission_ ? seats_.seated_ : seats_.standing_);
-  if (admission_) seats_.leave(address_);
+Permit::~Permit() {
+  const std::scoped_lock lock(permits_.mutex_);
+  --(admission_ ? permits_.admitted_ : permits_.standing_);
+  if (admission_) permits_.leave(address_);
 }
 
-Status Seat::reassign(std::string address) {
+Status Permit::reassign(std::string address) {
   if (!admission_ || address == address_) return admission_;
-  const std::scoped_lock lock(seats_.mutex_);
-  LIFECAST_TRY(seats_.enter(address));
-  seats_.leave(address_);
+  const std::scoped_lock lock(permits_.mutex_);
+  LIFECAST_TRY(permits_.enter(address));
+  permits_.leave(address_);
   address_ = std::move(address);
   return {};
 }
