@@ -22,7 +22,7 @@ struct RoomRecord {
   std::string position;
   /// The room's line in `rooms`, with `unlisted`, and `used`: when someone last used it, as a WallTime.
   Json listing;
-  /// History entries by id. An entry never changes, and its id is never used again in the room's life.
+  /// History entries, and receipts under negative ids. An entry never changes, and its id is not used again.
   /// Most are tiny, but a keyframe of a huge board may pass a gigabyte.
   std::map<std::int64_t, SharedBytes> entries;
   /// Ids that are gone. Some may never have been stored.

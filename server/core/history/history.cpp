@@ -20,12 +20,14 @@ std::size_t footprint(const Entry& entry) {
 }  // namespace
 
 Status History::absorb(const RoomRecord& record) {
-  if (!record.removed.empty())
+  // Negative ids are not the history's.
+  if (record.removed.upper_bound(0) != record.removed.end()) {
     remove_where([&](const Entry& entry) { return record.removed.contains(entry.id); });
+  }
   changes_ = {};
   era_id_ = 0;
   for (const auto& [id, bytes] : record.entries) {
-    if (!entries_.empty() && id <= entries_.back().id) continue;
+    if (id <= (entries_.empty() ? 0 : entries_.back().id)) continue;
     auto entry = Entry::from_bytes(bytes);
     LIFECAST_TRY(entry);
     bytes_ += footprint(*entry);

@@ -41,11 +41,6 @@ Status apply_edit(RoomState& room, Edit edit, const Person& caller);
 /// Applies the batches that are due at this generation.
 void keep_appointments(RoomState& room);
 
-// receipts.cpp
-const Receipt* find_receipt(const RoomState& room, std::string_view label);
-/// Does nothing if the label is empty.
-void keep_receipt(RoomState& room, Receipt receipt);
-
 // reading.cpp
 Handlers reading_handlers();
 /// The fields of the room event.

@@ -85,6 +85,7 @@ Status Room::follow(const RoomRecord& change) {
     LIFECAST_TRY(settings);
     state_->change_settings() = *std::move(settings);
   }
+  LIFECAST_TRY(state_->receipts.absorb(change));
   return state_->timeline.absorb(change);
 }
 
@@ -98,7 +99,7 @@ void Room::handle(const Command& command, const ReplyHandler& reply) {
   const Request& request = command.request;
   const std::string label(request.spec->stores ? request.text("once") : "");
   // Before the checks: the first time may have changed what the caller is allowed.
-  if (const Receipt* receipt = find_receipt(*state_, label);
+  if (const Receipt* receipt = state_->receipts.find(label);
       receipt != nullptr && !receipt->reply.is_null()) {
     return reply(receipt->reply);
   }
@@ -109,7 +110,7 @@ void Room::handle(const Command& command, const ReplyHandler& reply) {
     return;
   }
   Reply answer = std::get<AnswerNow>(handler)(*state_, command);
-  if (answer && !label.empty()) keep_receipt(*state_, {label, *answer});
+  if (answer && !label.empty()) state_->receipts.keep({label, *answer}, state_->services.clock.wall());
   reply(std::move(answer));
 }
 
@@ -176,7 +177,7 @@ bool Room::has_edits() const {
 }
 
 bool Room::has_changes() const {
-  return has_edits() || state_->timeline.history().has_changes() ||
+  return has_edits() || state_->timeline.history().has_changes() || state_->receipts.has_changes() ||
          state_->timeline.history().bookmark() != taken_bookmark_ ||
          state_->used - taken_use_ >= use_granularity;
 }
@@ -187,6 +188,10 @@ RoomRecord Room::take_changes() {
     record.settings = write_settings(state_->settings());
   }
   state_->timeline.take_changes(record);
+  state_->receipts.expire(state_->services.clock.wall(), [&](const std::string& label) {
+    return std::ranges::count(state_->steps, label, &StepOrder::label) > 0;
+  });
+  state_->receipts.take_changes(record);
   taken_bookmark_ = state_->timeline.history().bookmark();
   taken_use_ = state_->used;
   return record;
@@ -196,6 +201,7 @@ RoomRecord Room::whole_record() const {
   RoomRecord record{
       .room = state_->name, .settings = write_settings(state_->settings()), .listing = listing()};
   state_->timeline.history().copy_into(record);
+  state_->receipts.copy_into(record);
   return record;
 }
 

@@ -27,7 +27,7 @@ void end_step(RoomState& room, std::string_view cause) {
                                      order.count, cause)};
   }
   if (!room.steps.empty()) room.steps.front().began = now;
-  keep_receipt(room, {order.label, reply});
+  room.receipts.keep({order.label, reply}, room.services.clock.wall());
   if (order.reply) {
     order.reply(std::move(reply));
   } else {
@@ -96,16 +96,22 @@ Status run_step(RoomState& room, const Command& command, const ReplyHandler& rep
   if (room.steps.size() == max_queued_steps)
     return fail(Code::busy, "{} steps are waiting already", max_queued_steps);
   StepOrder order{request.get<std::int64_t>("count", 1), 0, room.now(), std::string(request.text("once"))};
-  if (!order.label.empty() && std::ranges::count(room.steps, order.label, &StepOrder::label) > 0) {
-    return fail(Code::busy, "that step is still running");
+  const auto running = std::ranges::find(room.steps, order.label, &StepOrder::label);
+  if (!order.label.empty() && running != room.steps.end()) {
+    // Whoever sends a step again has lost the way to its first reply, so the new one takes its place.
+    const bool waits = request.get("wait", true);
+    const ReplyHandler earlier = waits ? std::exchange(running->reply, reply) : nullptr;
+    if (earlier) earlier(fail(Code::busy, "the step was sent again, and that one gets its reply"));
+    if (!waits) reply(room.counts());
+    return {};
   }
-  if (const Receipt* receipt = find_receipt(room, order.label)) {
+  if (const Receipt* receipt = room.receipts.find(order.label)) {
     // The step was cut short with its server, and only the rest of it is due.
     order.done = order.count - std::clamp<std::int64_t>(receipt->tick - room.timeline.tick(), 0, order.count);
   }
   std::int64_t end = room.timeline.tick() + order.count - order.done;
   for (const StepOrder& earlier : room.steps) end += earlier.count - earlier.done;
-  keep_receipt(room, {order.label, nullptr, end});
+  room.receipts.keep({order.label, nullptr, end}, room.services.clock.wall());
   if (room.settings().running) set_running(room, false);
   room.note("action", command.caller, "stepped " + counted(order.count, "generation"));
   if (request.get("wait", true)) {

@@ -7,7 +7,7 @@ namespace lifecast {
 // NOLINTNEXTLINE(misc-use-internal-linkage): the library finds these functions by argument-dependent lookup.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, running, rate, guests, host_hash, unlisted,
                                                 screensaver, budget_cells, budget_refill, regions, teams,
-                                                bans, appointments, receipts, duel)
+                                                bans, appointments, duel)
 
 std::string write_settings(const Settings& settings) {
   return to_text(settings);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -24,16 +23,6 @@ struct Appointment {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Appointment, generation, commands, caller)
 
-/// What became of a command that had a `once` label.
-struct Receipt {
-  std::string label;
-  /// Null for a step that has not ended.
-  Json reply;
-  /// For a step: the tick at which it ends.
-  std::int64_t tick = 0;
-};
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Receipt, label, reply, tick)
-
 /// All that is stored about a room besides its history. A field that a stored room lacks keeps its default.
 struct Settings {
   bool running = false;
@@ -53,8 +42,6 @@ struct Settings {
   std::map<std::string, std::int64_t> bans;
   /// By generation.
   std::vector<Appointment> appointments;
-  /// Oldest first.
-  std::deque<Receipt> receipts;
   Duel duel;
 };
 

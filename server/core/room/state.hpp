@@ -12,6 +12,7 @@
 #include "server/core/room/access.hpp"
 #include "server/core/room/pacer.hpp"
 #include "server/core/room/presence.hpp"
+#include "server/core/room/receipts.hpp"
 
 namespace lifecast {
 
@@ -44,6 +45,7 @@ struct RoomState {
   Timeline timeline;
   Presence presence;
   Allowances allowances;
+  Receipts receipts;
   std::vector<Event> events;
   WallTime used{};
 
