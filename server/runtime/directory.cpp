@@ -66,7 +66,11 @@ void Directory::push(const std::shared_ptr<Desk>& desk, Task task) {
 void Directory::schedule(const std::shared_ptr<Desk>& desk) {
   desk->in_turn = true;
   const Lane lane = desk->inbox.empty() ? desk->lane : std::max(desk->lane, desk->inbox.front().lane);
-  facilities_.scheduler.post(lane, [this, desk, lane] { take_turn(desk, lane); });
+  auto turn = [this, desk, lane] { take_turn(desk, lane); };
+  // Loading a mirror waits for the room's owner.
+  if (lane == Lane::errand && facilities_.peers != nullptr)
+    return facilities_.scheduler.post_apart(std::move(turn));
+  facilities_.scheduler.post(lane, std::move(turn));
 }
 
 bool Directory::run_tasks(Desk& desk, Lane lane) {

@@ -105,7 +105,11 @@ void Keeper::run(const Command& command, const ReplyHandler& reply) {
   if (request.name() == "delete") return remove(command, reply);
   if (request.name() == "fork") return fork(command, reply);
   if (!request.spec->stores) return room_->handle(command, reply);
-  if (const Status health = facilities_.store.health(); !health) return reply(fail(health.error()));
+  if (const Status health = facilities_.store.health(); !health) {
+    // A node that has lost its lease is about to lose the room.
+    const bool moving = facilities_.peers != nullptr && health.error().code == Code::busy;
+    return reply(fail(moving ? moved_error() : health.error()));
+  }
   room_->handle(command, [this, reply](Reply answer) {
     if (!answer) return reply(std::move(answer));
     committer_.hold(reply, *std::move(answer));
@@ -136,7 +140,7 @@ void Keeper::fork(const Command& command, const ReplyHandler& reply) {
   hooks_.found(*std::move(record), std::move(key), reply);
 }
 
-Result<Admission> Keeper::watch(Seat seat) {
+Result<Admission> Keeper::watch(Subscription seat) {
   if (!room_ || shutting_down_) return fail(absence());
   LIFECAST_TRY(room_->admit({name_, {*find_command("watch")}, seat.person}));
   use();

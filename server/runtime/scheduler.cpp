@@ -8,6 +8,9 @@
 #include <unistd.h>
 
 #include <array>
+#include <future>
+#include <list>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -15,6 +18,7 @@ namespace lifecast {
 namespace {
 
 constexpr int errand_threads = 8;
+constexpr std::size_t max_threads_apart = 4096;
 constexpr int lower_priority = 5;
 
 class Pool {
@@ -53,6 +57,9 @@ struct Scheduler::Pools {
 
   std::array<Pool, 4> lanes;
   Pool timers{1, "timers"};
+  std::mutex apart_mutex;
+  /// Each joins its thread when it is destroyed.
+  std::list<std::future<void>> apart;
 };
 
 Scheduler::Scheduler(int threads) : pools_(std::make_unique<Pools>(threads)) {}
@@ -65,6 +72,19 @@ void Scheduler::post(Lane lane, std::function<void()> work) {
   boost::asio::post(pools_->lanes.at(static_cast<std::size_t>(lane)).context(), std::move(work));
 }
 
+void Scheduler::post_apart(std::function<void()> work) {
+  const std::scoped_lock lock(pools_->apart_mutex);
+  std::erase_if(pools_->apart, [](const std::future<void>& thread) {
+    return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  });
+  if (pools_->apart.size() >= max_threads_apart) return post(Lane::errand, std::move(work));
+  try {
+    pools_->apart.push_back(std::async(std::launch::async, [work]() noexcept { work(); }));
+  } catch (const std::system_error&) {
+    post(Lane::errand, std::move(work));
+  }
+}
+
 void Scheduler::set_alarm(TimePoint time, std::function<void()> ring) {
   auto timer = std::make_shared<boost::asio::steady_timer>(pools_->timers.context(), time);
   timer->async_wait([timer, ring = std::move(ring)](boost::system::error_code /*error*/) { ring(); });
@@ -73,6 +93,10 @@ void Scheduler::set_alarm(TimePoint time, std::function<void()> ring) {
 void Scheduler::stop() {
   pools_->timers.context().stop();
   pools_->timers.join();
+  std::unique_lock lock(pools_->apart_mutex);
+  std::list<std::future<void>> apart = std::exchange(pools_->apart, {});
+  lock.unlock();
+  apart.clear();
   for (Pool& lane : pools_->lanes) lane.join();
 }
 

@@ -23,6 +23,10 @@ class Scheduler {
 
   void post(Lane lane, std::function<void()> work);
 
+  /// An errand that may wait for another node, which may itself be waiting for this one. It gets a thread of
+  /// its own, since two nodes with all their threads taken would wait for each other for ever.
+  void post_apart(std::function<void()> work);
+
   /// `ring` runs on the timers' own thread, so it should only pass work on.
   void set_alarm(TimePoint time, std::function<void()> ring);
 

@@ -1,0 +1,181 @@
+#include "server/cluster/journal.hpp"
+
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <random>
+#include <thread>
+
+namespace lifecast {
+namespace {
+
+/// Enough to outlast the election of a stream's leader, though not the loss of the connection.
+constexpr std::chrono::seconds journal_patience{4};
+constexpr std::chrono::milliseconds journal_retry_pause{100};
+
+struct JournalHeading {
+  std::string kind;
+  std::string owner;
+  bool exists = false;
+  std::uint64_t previous = 0;
+  std::size_t part = 0;
+  std::size_t parts = 1;
+  std::uint32_t crc = 0;
+  /// Tells a writer's own message from another's with the same content.
+  std::uint32_t nonce = 0;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JournalHeading, kind, owner, exists, previous, part, parts, crc, nonce)
+
+struct JournalLine {
+  JournalHeading heading;
+  std::string chunk;
+};
+
+std::uint32_t crc_of_chunk(const std::string& chunk) {
+  return libdeflate_crc32(0, chunk.data(), chunk.size());
+}
+
+tl::unexpected<Error> damaged_journal(const std::string& key, std::uint64_t sequence) {
+  return fail(Code::storage, "the cluster's journal of {} is damaged at message {}", key, sequence);
+}
+
+Result<JournalLine> parse_journal_line(const std::string& key, const StreamMessage& message) {
+  const std::size_t end = message.bytes.find('\n');
+  if (end == std::string::npos) return damaged_journal(key, message.sequence);
+  try {
+    JournalLine line{Json::parse(message.bytes.substr(0, end)).get<JournalHeading>(),
+                     message.bytes.substr(end + 1)};
+    if (line.heading.crc == crc_of_chunk(line.chunk) && line.heading.previous < message.sequence) return line;
+    return damaged_journal(key, message.sequence);
+  } catch (const Json::exception&) {
+    return damaged_journal(key, message.sequence);
+  }
+}
+
+Result<Parcel> unpack_reversed(std::vector<std::string>& chunks) {
+  std::string bytes;
+  bytes.reserve(chunks.size() * chunks.back().size());
+  for (; !chunks.empty(); chunks.pop_back()) bytes += chunks.back();
+  return unpack(bytes);
+}
+
+}  // namespace
+
+Result<Journal> Journal::find(JetStream& stream, const std::string& key) {
+  const auto latest = stream.latest(key);
+  LIFECAST_TRY(latest);
+  Journal journal(stream, key);
+  if (const std::optional<StreamMessage>& message = *latest) {
+    const Result<JournalLine> line = parse_journal_line(key, *message);
+    LIFECAST_TRY(line);
+    journal.last_ = message->sequence;
+    journal.owner_ = line->heading.owner;
+    journal.exists_ = line->heading.exists;
+  }
+  return journal;
+}
+
+Result<std::vector<Parcel>> Journal::read() {
+  std::vector<Parcel> records;
+  std::vector<std::string> chunks;
+  length_ = {};
+  for (std::uint64_t sequence = last_; sequence != 0;) {
+    const auto found = stream_->at(sequence);
+    LIFECAST_TRY(found);
+    const std::optional<StreamMessage>& message = *found;
+    if (!message) return damaged_journal(key_, sequence);
+    Result<JournalLine> line = parse_journal_line(key_, *message);
+    LIFECAST_TRY(line);
+    const JournalHeading& heading = line->heading;
+    sequence = heading.previous;
+    length_ = {length_.messages + 1, length_.bytes + line->chunk.size()};
+
+    const bool torn = chunks.empty() && heading.part + 1 != heading.parts;
+    if (torn || heading.kind == "mark") continue;
+    chunks.push_back(std::move(line->chunk));
+    if (heading.part != 0) continue;
+    Result<Parcel> record = unpack_reversed(chunks);
+    LIFECAST_TRY(record);
+    records.push_back(std::move(*record));
+    if (heading.kind == "whole") {
+      std::ranges::reverse(records);
+      return records;
+    }
+  }
+  return damaged_journal(key_, last_);
+}
+
+Status Journal::assign(const std::string& owner) {
+  LIFECAST_TRY(write("mark", owner, exists_, {}));
+  return {};
+}
+
+Status Journal::append(Rope change) {
+  LIFECAST_TRY(write("change", owner_, exists_, std::move(change)));
+  return {};
+}
+
+Status Journal::rewrite(Rope whole) {
+  const StreamState before = length_;
+  const bool has_past = last_ != 0;
+  const Result<std::uint64_t> first = write("whole", exists_ ? owner_ : "", true, std::move(whole));
+  LIFECAST_TRY(first);
+  length_ = {length_.messages - before.messages, length_.bytes - before.bytes};
+  // However late this comes, it drops only what no reader needs. If it fails, the next one makes up for it.
+  if (has_past) std::ignore = stream_->purge(key_, *first);
+  return {};
+}
+
+Status Journal::erase() {
+  const Result<std::uint64_t> mark = write("mark", "", false, {});
+  if (!mark && mark.error().code != Code::storage) return fail(mark.error());
+  // A full broker takes no mark, but then the purge alone will do.
+  const Status purged = stream_->purge(key_, last_ + 1);
+  return mark ? Status() : purged;
+}
+
+Result<std::uint64_t> Journal::write(std::string_view kind, const std::string& owner, bool exists_after,
+                                     Rope bytes) {
+  thread_local std::minstd_rand nonces{std::random_device()()};
+  const std::size_t chunk_bytes = stream_->chunk_bytes();
+  JournalHeading heading{
+      .kind = std::string(kind), .owner = owner, .nonce = static_cast<std::uint32_t>(nonces())};
+  heading.parts = std::max<std::size_t>(1, (bytes.size() + chunk_bytes - 1) / chunk_bytes);
+  std::uint64_t first = 0;
+  for (; heading.part < heading.parts; ++heading.part) {
+    std::string chunk;
+    bytes.take(chunk_bytes, chunk);
+    heading.exists = heading.part + 1 == heading.parts ? exists_after : exists_;
+    heading.previous = last_;
+    heading.crc = crc_of_chunk(chunk);
+    const Result<std::uint64_t> stored = store_after_last(to_text(heading) + '\n' + chunk);
+    LIFECAST_TRY(stored);
+    if (heading.part == 0) first = *stored;
+    last_ = *stored;
+    owner_ = heading.owner;
+    exists_ = heading.exists;
+    length_ = {length_.messages + 1, length_.bytes + chunk.size()};
+  }
+  return first;
+}
+
+Result<std::uint64_t> Journal::store_after_last(const std::string& message) {
+  const auto deadline = std::chrono::steady_clock::now() + journal_patience;
+  for (bool in_doubt = false;; in_doubt = true) {
+    const auto stored = stream_->put_after(key_, message, last_);
+    if (const std::optional<std::uint64_t> sequence = stored.value_or(std::nullopt)) return *sequence;
+    if (!in_doubt && stored) return fail(moved_error());
+    if (!in_doubt && stored.error().code == Code::storage) return fail(stored.error());
+    if (stored) {
+      // The conflict may be with an earlier try whose answer was lost.
+      const std::optional<StreamMessage> latest = stream_->latest(key_).value_or(std::nullopt);
+      if (latest && latest->bytes == message) return latest->sequence;
+      return fail(broker_away_error());
+    }
+    if (!stream_->is_connected() || std::chrono::steady_clock::now() > deadline)
+      return fail(broker_away_error());
+    std::this_thread::sleep_for(journal_retry_pause);
+  }
+}
+
+}  // namespace lifecast

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "server/cluster/forwarder.hpp"
+#include "server/cluster/mirroring.hpp"
+#include "server/cluster/storage_watch.hpp"
+
+namespace lifecast {
+
+/// Each kind of traffic has its own connection, so that none waits behind another.
+struct BrokerConnections {
+  std::unique_ptr<BrokerConnection> heartbeats;
+  std::unique_ptr<BrokerConnection> storage;
+  std::unique_ptr<BrokerConnection> post;
+};
+
+/// The parts of a node, wired together, as the runtime sees them.
+class ClusterNode final : public Store, public Peers {
+ public:
+  ClusterNode(const ClusterOptions& options, BrokerConnections connections);
+  ~ClusterNode() override;
+
+  Status start();
+  void attach(Hub& hub);
+  void detach();
+
+  Status create(const RoomRecord& record) override;
+  Result<OpenedRoom> open(const std::string& room) override;
+  void commit(RoomRecord change, bool urgent, std::function<void(Status)> done) override;
+  void release(const std::string& room) override;
+  Status remove(const std::string& room) override;
+  Result<std::vector<Json>> listings() override;
+  Status save_pattern(const SavedPattern& pattern) override;
+  Result<SavedPattern> find_pattern(const std::string& key) override;
+  Status forget_pattern(const std::string& key) override;
+  Result<std::vector<SavedPattern>> list_patterns() override;
+  Status health() override;
+  StoreUsage usage() override;
+
+  bool may_own(const std::string& room) override;
+  void forward(Command command, ReplyHandler reply) override;
+  void announce(const std::string& room, Bulletin bulletin) override;
+  void attend(const std::string& room, Attendance attendance) override;
+
+ private:
+  Result<OpenedRoom> try_to_open(const std::string& room);
+  /// Waits a while for the lease, so that a short break refuses nobody.
+  Status await_lease();
+  void on_parcel(const NodeId& sender, Parcel parcel);
+  void on_new_term(const NodeId& self);
+  void on_departure(const NodeId& node);
+
+  BrokerConnections connections_;
+  std::atomic<bool> detached_ = false;
+  HubGate gate_;
+  Archive rooms_;
+  Archive patterns_;
+  Membership membership_;
+  PostOffice post_;
+  StorageWatch watch_;
+  Followers followers_;
+  Following following_;
+  RoomKeeper keeper_;
+  Forwarder forwarder_;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,156 @@
+#include "server/cluster/post_office.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+namespace lifecast {
+namespace {
+
+constexpr std::uint64_t window_bytes = std::uint64_t{1} << 20;
+constexpr std::size_t backlog_bytes = std::size_t{128} << 20;
+
+/// How many of the first bytes make whole parcels.
+std::size_t whole_parcel_bytes(std::string_view stream) {
+  std::size_t whole = 0;
+  while (stream.size() - whole >= length_bytes) {
+    const std::uint64_t length = leading_length(stream.substr(whole));
+    if (length > stream.size() - whole - length_bytes) break;
+    whole += length_bytes + length;
+  }
+  return whole;
+}
+
+}  // namespace
+
+Status PostOffice::start(Handler handler) {
+  handler_ = std::move(handler);
+  thread_ = std::thread([this] { run(); });
+  return connection_.subscribe(prefix_ + membership_.process() + ".>",
+                               [this](const BrokerMessage& message) { on_packet(message); });
+}
+
+void PostOffice::stop() {
+  if (!thread_.joinable()) return;
+  {
+    const std::scoped_lock lock(mutex_);
+    stop_by_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  }
+  wake_.notify_one();
+  thread_.join();
+  connection_.flush(std::chrono::milliseconds(500));
+  connection_.unsubscribe();
+}
+
+void PostOffice::send(const NodeId& receiver, const Rope& parcel) {
+  std::string length;
+  append_length(length, parcel.size());
+  const std::scoped_lock lock(mutex_);
+  if (!membership_.is_alive(receiver)) return;
+  Line& line = lines_[receiver];
+  line.largest_parcel = std::max(line.outgoing.size() == 0 ? 0 : line.largest_parcel, parcel.size());
+  line.outgoing.append(std::make_shared<const std::string>(std::move(length)));
+  line.outgoing.append(parcel);
+  wake_.notify_one();
+}
+
+bool PostOffice::is_congested(const NodeId& receiver) {
+  const std::scoped_lock lock(mutex_);
+  const auto line = lines_.find(receiver);
+  return line != lines_.end() && line->second.outgoing.size() > line->second.largest_parcel + backlog_bytes;
+}
+
+void PostOffice::on_new_term(const NodeId& self) {
+  const std::scoped_lock lock(mutex_);
+  self_ = self;
+  lines_.clear();
+}
+
+void PostOffice::on_departure(const NodeId& node) {
+  const std::scoped_lock lock(mutex_);
+  lines_.erase(node);
+}
+
+void PostOffice::tick() {
+  const std::scoped_lock lock(mutex_);
+  for (auto& [node, line] : lines_) line.owes_packet = true;
+  wake_.notify_one();
+}
+
+void PostOffice::run() {
+  std::unique_lock lock(mutex_);
+  while (!stop_by_ || std::chrono::steady_clock::now() < *stop_by_) {
+    if (const auto packets = take_packets(); !packets.empty()) {
+      lock.unlock();
+      for (const auto& [subject, bytes] : packets) connection_.publish(subject, bytes);
+      lock.lock();
+    } else if (!stop_by_) {
+      wake_.wait(lock);
+    } else if (std::ranges::any_of(lines_,
+                                   [](const auto& line) { return line.second.outgoing.size() > 0; })) {
+      wake_.wait_until(lock, *stop_by_);
+    } else {
+      return;
+    }
+  }
+}
+
+std::vector<std::pair<std::string, std::string>> PostOffice::take_packets() {
+  std::vector<std::pair<std::string, std::string>> packets;
+  for (auto& [node, line] : lines_) {
+    const std::size_t allowed = window_bytes - (line.sent - line.confirmed);
+    const std::size_t count = std::min({line.outgoing.size(), allowed, connection_.chunk_bytes()});
+    if (count == 0 && !line.owes_packet) continue;
+    std::string packet;
+    append_length(packet, line.sent);
+    append_length(packet, line.received);
+    line.outgoing.take(count, packet);
+    line.sent += count;
+    line.received_when_last_told = line.received;
+    line.owes_packet = false;
+    packets.emplace_back(fmt::format("{}{}.{}", prefix_, node, self_), std::move(packet));
+  }
+  return packets;
+}
+
+void PostOffice::on_packet(const BrokerMessage& message) {
+  std::unique_lock lock(mutex_);
+  const NodeId self = self_;
+  const std::string_view route = message.subject.substr(prefix_.size());
+  if (!route.starts_with(self + '.')) return;
+  const NodeId sender(route.substr(self.size() + 1));
+  if (!membership_.is_alive(sender)) return;
+  const std::optional<std::string> parcels = accept(lines_[sender], message.bytes);
+  lock.unlock();
+  if (!parcels) return membership_.resign(self, "messages from another node were lost");
+
+  for (std::string_view rest = *parcels; !rest.empty();) {
+    const std::string_view bytes = rest.substr(length_bytes, leading_length(rest));
+    rest.remove_prefix(length_bytes + bytes.size());
+    try {
+      handler_(sender, unpack(bytes).value());
+    } catch (const std::exception& exception) {
+      spdlog::error("cannot read a message from node {}: {}", sender, exception.what());
+    }
+  }
+}
+
+std::optional<std::string> PostOffice::accept(Line& line, std::string_view packet) {
+  if (packet.size() < 2 * length_bytes || leading_length(packet) != line.received) return std::nullopt;
+  const std::uint64_t confirmed = leading_length(packet.substr(length_bytes));
+  if (confirmed < line.confirmed || confirmed > line.sent) return std::nullopt;
+  line.confirmed = confirmed;
+  packet.remove_prefix(2 * length_bytes);
+  line.received += packet.size();
+  line.incoming += packet;
+  if (line.received - line.received_when_last_told >= window_bytes / 4) line.owes_packet = true;
+  if (line.owes_packet || line.outgoing.size() > 0) wake_.notify_one();
+
+  const std::size_t whole = whole_parcel_bytes(line.incoming);
+  if (whole == 0) return "";
+  std::string parcels = std::exchange(line.incoming, line.incoming.substr(whole));
+  parcels.resize(whole);
+  return parcels;
+}
+
+}  // namespace lifecast

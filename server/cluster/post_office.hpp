@@ -1,0 +1,85 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "server/cluster/membership.hpp"
+#include "server/cluster/parcel.hpp"
+
+// Two nodes exchange a stream of parcels, each behind its length, cut into packets on the subject
+// CLUSTER.post.RECEIVER.SENDER:
+//
+//   8 bytes   where in the stream this packet starts
+//   8 bytes   how much of the opposite stream has been received
+//   up to a chunk of the stream
+//
+// Only a megabyte is unconfirmed at a time, so a frozen node never fills the broker and stalls others.
+// Nothing is sent twice: a node that finds a gap starts a new term.
+
+namespace lifecast {
+
+/// Carries parcels of any size between nodes, in order and once each, for as long as both terms last.
+/// No call blocks, and any thread may call.
+class PostOffice {
+ public:
+  using Handler = std::function<void(const NodeId& sender, Parcel parcel)>;
+
+  PostOffice(const std::string& cluster, BrokerConnection& connection, Membership& membership)
+      : prefix_(cluster + ".post."), connection_(connection), membership_(membership) {}
+  ~PostOffice() { stop(); }
+
+  /// The handler is called on one thread.
+  Status start(Handler handler);
+
+  /// Spends up to a second on what is still to be sent.
+  void stop();
+
+  /// Drops a parcel for a node that has ended.
+  void send(const NodeId& receiver, const Rope& parcel);
+
+  /// Whether so much waits for a node, besides the one largest parcel, that it should be sent no more.
+  bool is_congested(const NodeId& receiver);
+
+  void on_new_term(const NodeId& self);
+  void on_departure(const NodeId& node);
+
+  /// Sends a packet on every line, so that the loss of a last one shows.
+  void tick();
+
+ private:
+  struct Line {
+    Rope outgoing;
+    std::size_t largest_parcel = 0;
+    std::uint64_t sent = 0;
+    std::uint64_t confirmed = 0;
+    std::uint64_t received = 0;
+    std::uint64_t received_when_last_told = 0;
+    bool owes_packet = false;
+    /// The start of a parcel.
+    std::string incoming;
+  };
+
+  void run();
+  /// The next packet of each line that has one, with its subject.
+  std::vector<std::pair<std::string, std::string>> take_packets();
+  void on_packet(const BrokerMessage& message);
+  /// Gives the whole parcels that have come, each behind its length, or nothing if there is a gap.
+  std::optional<std::string> accept(Line& line, std::string_view packet);
+
+  const std::string prefix_;
+  BrokerConnection& connection_;
+  Membership& membership_;
+  Handler handler_;
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  NodeId self_;
+  std::map<NodeId, Line> lines_;
+  std::optional<TimePoint> stop_by_;
+  std::thread thread_;
+};
+
+}  // namespace lifecast

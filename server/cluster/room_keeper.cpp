@@ -1,0 +1,203 @@
+#include "server/cluster/room_keeper.hpp"
+
+#include "common/base/text.hpp"
+
+namespace lifecast {
+namespace {
+
+/// They spend their time waiting for the broker.
+constexpr int journal_threads = 16;
+constexpr std::size_t remembered_owners = 65536;
+
+// A journal is rewritten when reading it would take much longer than reading the room whole.
+constexpr std::size_t spare_messages = 256;
+constexpr std::size_t bytes_worth_a_message = std::size_t{32} << 10;
+constexpr std::size_t spare_bytes = std::size_t{4} << 20;
+
+Rope pack_record(const RoomRecord& record) {
+  Parcel parcel;
+  enclose_record(parcel, record);
+  return pack(std::move(parcel));
+}
+
+bool is_overgrown(StreamState journal, const RoomRecord& whole, std::size_t chunk_bytes) {
+  if (journal.messages <= spare_messages && journal.bytes <= spare_bytes) return false;
+  std::size_t needed = 0;
+  for (const auto& [id, bytes] : whole.entries) needed += bytes->size();
+  return journal.messages > spare_messages + needed / chunk_bytes + needed / bytes_worth_a_message ||
+         journal.bytes > spare_bytes + 2 * needed;
+}
+
+}  // namespace
+
+RoomKeeper::RoomKeeper(Archive& archive, Membership& membership,
+                       std::function<void(const std::string&)> on_let_go)
+    : archive_(archive),
+      membership_(membership),
+      on_let_go_(std::move(on_let_go)),
+      strands_(journal_threads) {}
+
+Result<Journal> RoomKeeper::find_journal(const std::string& room) {
+  const auto found = archive_.find(room);
+  LIFECAST_TRY(found);
+  if (const std::optional<Journal>& journal = *found) return *journal;
+  return fail(Code::no_such_room, "there is no room {}", in_quotes(room));
+}
+
+Result<NodeId> RoomKeeper::locate(const std::string& room) {
+  if (!membership_.self()) return fail(broker_away_error());
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto known = owners_.find(room);
+    if (known != owners_.end() && membership_.is_alive(known->second)) return known->second;
+  }
+  Result<Journal> journal = find_journal(room);
+  LIFECAST_TRY(journal);
+  if (journal->owner().empty() || !membership_.find_alive(journal->owner())) {
+    const NodeId heir = membership_.choose_owner(room);
+    if (heir.empty()) return fail(moved_error());
+    LIFECAST_TRY(journal->assign(heir));
+  }
+  const std::scoped_lock lock(mutex_);
+  if (owners_.size() >= remembered_owners) owners_.clear();
+  return owners_[room] = journal->owner();
+}
+
+void RoomKeeper::doubt(const std::string& room) {
+  const std::scoped_lock lock(mutex_);
+  owners_.erase(room);
+}
+
+Result<RoomRecord> RoomKeeper::hold(const std::string& room) {
+  return strands_.run(room, [&] { return read_and_hold(room); });
+}
+
+Result<RoomRecord> RoomKeeper::read_and_hold(const std::string& room) {
+  let_go(room);
+  Result<Journal> journal = find_journal(room);
+  LIFECAST_TRY(journal);
+  if (journal->owner() != membership_.self()) return fail(moved_error());
+  const Result<std::vector<Parcel>> records = journal->read();
+  RoomRecord whole{.room = room};
+  for (std::size_t index = 0; records && index < records->size(); ++index) {
+    Result<RoomRecord> record = enclosed_record((*records)[index]);
+    LIFECAST_TRY(record);
+    whole.merge(std::move(*record));
+  }
+  whole.removed.clear();
+
+  // Under the lock, so that abandon_all sees every room of the term that it ends.
+  const std::scoped_lock lock(mutex_);
+  if (journal->owner() != membership_.self()) return fail(moved_error());
+  LIFECAST_TRY(records);
+  holdings_[room] = std::make_shared<Holding>(Holding{*std::move(journal), whole});
+  return whole;
+}
+
+bool RoomKeeper::holds(const std::string& room) {
+  return find_holding(room) && membership_.self();
+}
+
+Status RoomKeeper::create(const RoomRecord& record) {
+  const Result<bool> added = archive_.add(record.room, pack_record(record), record.listing);
+  LIFECAST_TRY(added);
+  if (!*added) return fail(Code::bad_request, "there is already a room {}", in_quotes(record.room));
+  doubt(record.room);
+  return {};
+}
+
+void RoomKeeper::commit(RoomRecord change, std::function<void(Status)> done) {
+  const std::string room = change.room;
+  strands_.post(room, [this, room, record = std::move(change), tell = std::move(done)]() mutable {
+    const std::shared_ptr<Holding> holding = find_holding(room);
+    const Status stored = holding ? store(*holding, std::move(record)) : fail(moved_error());
+    tell(stored);
+    if (stored) compact(*holding);
+  });
+}
+
+Status RoomKeeper::store(Holding& holding, RoomRecord change) {
+  if (holding.journal.owner() != membership_.self()) return fail(moved_error());
+  LIFECAST_TRY(judge(holding, holding.journal.append(pack_record(change))));
+  RoomRecord& whole = holding.whole;
+  whole.merge(std::move(change));
+  whole.removed.clear();
+  // The change is durable without its listing, which the next commit tries again.
+  if (whole.listing != holding.listed && archive_.index().put(whole.room, whole.listing)) {
+    holding.listed = whole.listing;
+  }
+  return {};
+}
+
+void RoomKeeper::compact(Holding& holding) {
+  const StreamState length = holding.journal.length();
+  if (length.messages < holding.postponed_to ||
+      !is_overgrown(length, holding.whole, holding.journal.chunk_bytes()))
+    return;
+  const Status rewritten = judge(holding, holding.journal.rewrite(pack_record(holding.whole)));
+  holding.postponed_to = rewritten ? 0 : holding.journal.length().messages + spare_messages;
+}
+
+Status RoomKeeper::judge(Holding& holding, const Status& written) {
+  if (written || written.error().code == Code::storage) return written;
+  // Either another has written, or this write may yet arrive. A new term leaves it to the next owner's mark.
+  membership_.resign(holding.journal.owner(), is_moved(written.error())
+                                                  ? "another node has taken one of them"
+                                                  : "a write to JetStream got no answer");
+  return fail(moved_error());
+}
+
+void RoomKeeper::release(const std::string& room) {
+  strands_.post(room, [this, room] {
+    const std::shared_ptr<Holding> holding = find_holding(room);
+    if (holding && holding->journal.owner() == membership_.self()) {
+      std::ignore = judge(*holding, holding->journal.assign(""));
+    }
+    let_go(room);
+  });
+}
+
+Status RoomKeeper::remove(const std::string& room) {
+  return strands_.run(room, [&] { return erase(room); });
+}
+
+Status RoomKeeper::erase(const std::string& room) {
+  if (const std::shared_ptr<Holding> holding = find_holding(room)) {
+    LIFECAST_TRY(judge(*holding, archive_.erase(room, holding->journal)));
+    let_go(room);
+    return {};
+  }
+  Result<Journal> journal = find_journal(room);
+  LIFECAST_TRY(journal);
+  const NodeId& owner = journal->owner();
+  if (!owner.empty() && owner != membership_.self() && membership_.find_alive(owner))
+    return fail(moved_error());
+  doubt(room);
+  return archive_.erase(room, *journal);
+}
+
+std::vector<std::string> RoomKeeper::abandon_all() {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> rooms;
+  rooms.reserve(holdings_.size());
+  for (const auto& [room, holding] : holdings_) rooms.push_back(room);
+  holdings_.clear();
+  owners_.clear();
+  return rooms;
+}
+
+std::shared_ptr<RoomKeeper::Holding> RoomKeeper::find_holding(const std::string& room) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = holdings_.find(room);
+  return found == holdings_.end() ? nullptr : found->second;
+}
+
+void RoomKeeper::let_go(const std::string& room) {
+  std::unique_lock lock(mutex_);
+  if (holdings_.erase(room) == 0) return;
+  owners_.erase(room);
+  lock.unlock();
+  on_let_go_(room);
+}
+
+}  // namespace lifecast

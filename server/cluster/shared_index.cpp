@@ -1,0 +1,56 @@
+#include "server/cluster/shared_index.hpp"
+
+namespace lifecast {
+
+Status SharedIndex::put(const std::string& key, const Json& value) {
+  LIFECAST_TRY(stream_.put(key, to_text(value)));
+  return {};
+}
+
+Status SharedIndex::erase_unless(const std::string& key, const std::function<bool()>& is_wanted) {
+  const auto found = stream_.latest(key);
+  LIFECAST_TRY(found);
+  const std::optional<StreamMessage>& line = *found;
+  if (!line || is_wanted()) return {};
+  return stream_.purge(key, line->sequence + 1);
+}
+
+void SharedIndex::learn(const StreamMessage& line) {
+  Json value = Json::parse(line.bytes, nullptr, false);
+  if (value.is_object()) copy_[line.key] = std::move(value);
+}
+
+Result<std::vector<Json>> SharedIndex::values() {
+  const std::scoped_lock lock(mutex_);
+  const Result<StreamState> stored = stream_.state();
+  LIFECAST_TRY(stored);
+
+  // Stops at the end as it was, since busy rooms may write faster than this reads.
+  while (seen_ < stored->last) {
+    const auto next = stream_.first_after(seen_);
+    LIFECAST_TRY(next);
+    const std::optional<StreamMessage>& line = *next;
+    if (!line) break;
+    seen_ = line->sequence;
+    learn(*line);
+  }
+
+  // Erasing leaves no message, and shows only in the count.
+  if (copy_.size() != stored->messages) {
+    const Result<std::set<std::string>> keys = stream_.keys();
+    LIFECAST_TRY(keys);
+    std::erase_if(copy_, [&](const auto& line) { return !keys->contains(line.first); });
+    // A key that was written again during the loop has moved past its end.
+    for (const std::string& key : *keys) {
+      if (copy_.contains(key)) continue;
+      if (const auto line = stream_.latest(key).value_or(std::nullopt)) learn(*line);
+    }
+  }
+
+  std::vector<Json> values;
+  values.reserve(copy_.size());
+  for (const auto& [key, value] : copy_) values.push_back(value);
+  return values;
+}
+
+}  // namespace lifecast

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "server/cluster/jet_stream.hpp"
+
+namespace lifecast {
+
+/// A short JSON text for each key, which every node can list. A node keeps a copy and fetches only what has
+/// changed since it last looked, so that nothing flows while nobody asks. Calls block; any thread may call.
+class SharedIndex {
+ public:
+  SharedIndex(BrokerConnection& connection, const ClusterOptions& options, std::string_view part)
+      : stream_(connection, options, part, JetStream::Keep::latest_of_each_key) {}
+
+  Status establish() { return stream_.establish(); }
+  Status put(const std::string& key, const Json& value);
+
+  /// Erases a key, unless `is_wanted`, which is asked after the key was read, or the key is written again
+  /// meanwhile. So erasing never takes the line of a new thing of the same name.
+  Status erase_unless(const std::string& key, const std::function<bool()>& is_wanted);
+
+  /// In the order of their keys.
+  Result<std::vector<Json>> values();
+
+  Result<StreamState> state() { return stream_.state(); }
+
+ private:
+  void learn(const StreamMessage& line);
+
+  JetStream stream_;
+  std::mutex mutex_;
+  std::map<std::string, Json> copy_;
+  std::uint64_t seen_ = 0;
+};
+
+}  // namespace lifecast

@@ -1,0 +1,71 @@
+#include "server/cluster/storage_watch.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+namespace lifecast {
+namespace {
+
+constexpr std::chrono::seconds look_interval{2};
+
+std::size_t counted_with(std::size_t count, int change) {
+  return static_cast<std::size_t>(std::max<std::int64_t>(0, static_cast<std::int64_t>(count) + change));
+}
+
+}  // namespace
+
+StorageWatch::~StorageWatch() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_one();
+  if (thread_.joinable()) thread_.join();
+}
+
+void StorageWatch::start() {
+  look();
+  thread_ = std::thread([this] {
+    std::unique_lock lock(mutex_);
+    while (!wake_.wait_for(lock, look_interval, [&] { return stopping_; })) {
+      lock.unlock();
+      look();
+      lock.lock();
+    }
+  });
+}
+
+Status StorageWatch::note(Status written, Tally tally) {
+  const std::scoped_lock lock(mutex_);
+  if (written) {
+    usage_.rooms = counted_with(usage_.rooms, tally.rooms);
+    usage_.patterns = counted_with(usage_.patterns, tally.patterns);
+  } else if (written.error().code == Code::storage) {
+    if (health_) spdlog::error("changes are refused: {}", written.error().message);
+    health_ = written;
+  }
+  return written;
+}
+
+Status StorageWatch::health() {
+  const std::scoped_lock lock(mutex_);
+  return health_;
+}
+
+StoreUsage StorageWatch::usage() {
+  const std::scoped_lock lock(mutex_);
+  return usage_;
+}
+
+void StorageWatch::look() {
+  const bool recovered = !health() && rooms_.probe();
+  if (recovered) spdlog::info("changes can be stored again");
+  const Result<StreamState> rooms = rooms_.measure();
+  const Result<StreamState> patterns = rooms ? patterns_.measure() : rooms;
+  const std::scoped_lock lock(mutex_);
+  if (recovered) health_ = {};
+  if (patterns) usage_ = {rooms->messages, patterns->messages, rooms->bytes + patterns->bytes};
+}
+
+}  // namespace lifecast
