@@ -31,14 +31,16 @@ std::string_view instruction_set_name() {
 }
 
 struct Board::Parts {
-  explicit Parts(std::shared_ptr<const Setup> shared) : setup(std::move(shared)), sheets(*setup), stepper(*setup) {}
+  explicit Parts(std::shared_ptr<const Setup> shared)
+      : setup(std::move(shared)), sheets(*setup), stepper(*setup) {}
 
   std::shared_ptr<const Setup> setup;
   Sheets sheets;
   Stepper stepper;
 };
 
-Board::Board(Shape shape, std::shared_ptr<Crew> crew) : Board(std::move(shape), std::move(crew), preferred_kernels()) {}
+Board::Board(Shape shape, std::shared_ptr<Crew> crew)
+    : Board(std::move(shape), std::move(crew), preferred_kernels()) {}
 
 Board::Board(Shape shape, std::shared_ptr<Crew> crew, const Kernels& kernels) {
   LIFECAST_CHECK(check_shape(shape).has_value());
@@ -77,7 +79,8 @@ void Board::step(std::int64_t generations) {
 int Board::batch() const {
   const Setup& setup = *parts_->setup;
   if (shape().rule.family == Family::larger_than_life) return 1;
-  const std::int64_t affordable = most_tiles_per_batch * setup.threads() / (setup.layout.all_tiles().size().area() * setup.layout.planes);
+  const std::int64_t affordable =
+      most_tiles_per_batch * setup.threads() / (setup.layout.all_tiles().size().area() * setup.layout.planes);
   return static_cast<int>(std::clamp<std::int64_t>(affordable, 1, sweep_depth(setup)));
 }
 
@@ -129,7 +132,8 @@ void Board::scatter(Rect area, std::uint64_t seed, double density) {
   share_tasks(crew, tiles.height, [&](int row) {
     const int top = std::max(area.y, (tiles.y + row) * tile_height);
     const int bottom = std::min(area.bottom(), (tiles.y + row + 1) * tile_height);
-    const Grid cells = soup_rows({seed, density}, shape().rule, top - area.y, {area.width, bottom - top});
+    const Grid cells = soup_rows(*parts_->setup->kernels, {seed, density}, shape().rule, top - area.y,
+                                 {area.width, bottom - top});
     sheets.now().write({area.x, top}, cells, nullptr);
   });
   parts_->stepper.edited().add(tiles);

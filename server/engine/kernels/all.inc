@@ -3,10 +3,12 @@
 // clang-format off
 #include "server/engine/kernels/circuits.inc"
 #include "server/engine/kernels/sweeps.inc"
+#include "server/engine/kernels/random.inc"
 #include "server/engine/kernels/census.inc"
 #include "server/engine/kernels/blocks.inc"
 #include "server/engine/kernels/wide.inc"
 // clang-format on
 
-constexpr Kernels kernels{instruction_set, lanes,      tile_kernel, sew,          mend,         step_wide,
-                          copy,            population, hash,        count_states, count_blocks, grade_blocks};
+constexpr Kernels kernels{instruction_set, lanes,        tile_kernel, sew,        mend,
+                          step_wide,       random_bits,  copy,        population, hash,
+                          count_states,    count_blocks, grade_blocks};

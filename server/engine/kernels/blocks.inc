@@ -49,12 +49,14 @@ LIFECAST_INLINE void count_small_blocks(const Layout& layout, const Tile* tile, 
 }
 
 template <int Zoom>
-void count_small_band(const Layout& layout, const Tile* cells, Rect tiles, BandRows rows, Rect band, BlockCount* counts) {
+void count_small_band(const Layout& layout, const Tile* cells, Rect tiles, BandRows rows, Rect band,
+                      BlockCount* counts) {
   constexpr int per_tile = word_bits / Zoom;
   const int blocks = divide_up(band.width, Zoom);
   for (int column = tiles.x; column < tiles.right(); ++column) {
     std::array<BlockCount, per_tile> some;
-    count_small_blocks<Zoom>(layout, cells + layout.offset(column, tiles.y), rows, layout.column_mask(column), some);
+    count_small_blocks<Zoom>(layout, cells + layout.offset(column, tiles.y), rows, layout.column_mask(column),
+                             some);
     const int first = column * per_tile - band.x / Zoom;
     if (first >= 0 && first + per_tile <= blocks) {
       std::memcpy(counts + first, some.data(), sizeof some);
@@ -66,15 +68,16 @@ void count_small_band(const Layout& layout, const Tile* cells, Rect tiles, BandR
   }
 }
 
-inline void count_any_band(const Layout& layout, const Tile* cells, Rect tiles, BandRows rows, Rect band, int zoom,
-                           BlockCount* counts) {
+inline void count_any_band(const Layout& layout, const Tile* cells, Rect tiles, BandRows rows, Rect band,
+                           int zoom, BlockCount* counts) {
   Tile in_band{};
   for (int row = rows.first; row < rows.end; ++row) in_band.words[layout.slot_of_row[row]] = ~Word{0};
   int block = std::max(tiles.x * tile_width - band.x, 0) / zoom;
   for (int column = tiles.x; column < tiles.right(); ++column) {
     Tile live = occupied(layout, cells, column, tiles.y);
     LIFECAST_UNROLL
-    for (int index = 0; index < tile_vectors; ++index) store(live, index, load(live, index) & load(in_band, index));
+    for (int index = 0; index < tile_vectors; ++index)
+      store(live, index, load(live, index) & load(in_band, index));
     const int left = column * tile_width;
     const int end = std::min(band.right() - left, tile_width);
     for (int from = band.x + block * zoom - left; from < end; from += zoom) {
@@ -85,7 +88,8 @@ inline void count_any_band(const Layout& layout, const Tile* cells, Rect tiles, 
   }
 }
 
-inline void count_blocks(const Layout& layout, const Tile* cells, Strip strip, Rect band, int zoom, BlockCount* counts) {
+inline void count_blocks(const Layout& layout, const Tile* cells, Strip strip, Rect band, int zoom,
+                         BlockCount* counts) {
   const Rect under = tiles_under(band);
   const int first = std::max(under.x, strip.first_column());
   const Rect tiles{first, strip.row, std::min(under.right(), end_column(layout, strip)) - first, 1};

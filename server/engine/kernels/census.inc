@@ -57,7 +57,8 @@ inline Word copy(const Layout& layout, const Tile* cells, Tile* target, Strip st
     copied |= Word{1} << (column - strip.first_column());
     for (int plane = 0; plane < layout.planes; ++plane) {
       const std::ptrdiff_t at = plane * layout.plane_stride + layout.offset(column, strip.row);
-      for (int index = 0; index < tile_vectors; ++index) store(target[at], index, load(cells[at], index) & load(live, index));
+      for (int index = 0; index < tile_vectors; ++index)
+        store(target[at], index, load(cells[at], index) & load(live, index));
     }
   }
   return copied;
@@ -71,25 +72,21 @@ inline int population(const Layout& layout, const Tile* cells, Strip strip) {
   return static_cast<int>(sum_of_lanes(counts));
 }
 
-/// Stored histories hold hashes, so the result must never change.
 inline std::uint64_t hash(const Layout& layout, const Tile* cells, Strip strip) {
-  constexpr Word spread = 0x9e3779b97f4a7c15;
   Tile row_keys;
   for (int slot = 0; slot < tile_height; ++slot) {
-    row_keys.words[slot] = (Word{1} * strip.row * tile_height + layout.row_in_slot[slot] + 1) * (spread << 16);
+    row_keys.words[slot] =
+        (Word{1} * strip.row * tile_height + layout.row_in_slot[slot] + 1) * (golden_step << 16);
   }
   Vector sums{};
   for (int column = strip.first_column(); column < end_column(layout, strip); ++column) {
     const Tile mask = board_mask(layout, column, strip.row);
     for (int plane = 0; plane < layout.planes; ++plane) {
       const Tile& tile = cells[plane * layout.plane_stride + layout.offset(column, strip.row)];
-      const Word key = (Word{8} * column + plane + 1) * spread;
+      const Word key = (Word{8} * column + plane + 1) * golden_step;
       for (int index = 0; index < tile_vectors; ++index) {
         const Vector words = load(tile, index) & load(mask, index);
-        Vector mixed = words ^ (load(row_keys, index) + key);
-        mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
-        mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
-        sums += (mixed ^ mixed >> 31) & __builtin_convertvector(words != 0, Vector);
+        sums += mixed(words ^ (load(row_keys, index) + key)) & __builtin_convertvector(words != 0, Vector);
       }
     }
   }
@@ -97,8 +94,8 @@ inline std::uint64_t hash(const Layout& layout, const Tile* cells, Strip strip) 
 }
 
 /// Sorts the cells in `among`, whose higher planes spell `state`, by their lowest `planes` planes.
-inline void count_among(const Tile* tile, std::ptrdiff_t plane_stride, const Tile& among, int planes, int state,
-                        std::int64_t* counts) {
+inline void count_among(const Tile* tile, std::ptrdiff_t plane_stride, const Tile& among, int planes,
+                        int state, std::int64_t* counts) {
   if (planes == 0) {
     counts[state] += static_cast<std::int64_t>(sum_of_lanes(count_by_lane(among)));
     return;

@@ -9,11 +9,22 @@ struct LifeCircuit {
   LIFECAST_INLINE static Row prepare(const Span& span) { return sum_of(span); }
 
   LIFECAST_INLINE static Vector lives(const Row& above, const Row& middle, const Row& below) {
-    // Rows 0 and 1 both start with the sum of rows 0 and 1, which the compiler then makes once; and so on.
-    const Row& a = middle.odd ? above : middle;
-    const Row& b = middle.odd ? middle : below;
-    const Row& c = middle.odd ? below : above;
-    return life_gates(middle.cell, {a.ones, b.ones, c.ones}, {a.twos, b.twos, c.twos});
+    const auto [ones, twos] = addends_of(above, middle, below);
+    return life_gates(middle.cell, ones, twos);
+  }
+};
+
+/// B2/S, as in Seeds and Brian's Brain.
+struct SeedsCircuit {
+  using Row = RowSum;
+
+  LIFECAST_INLINE explicit SeedsCircuit(const Program& /*program*/) {}
+
+  LIFECAST_INLINE static Row prepare(const Span& span) { return sum_of(span); }
+
+  LIFECAST_INLINE static Vector lives(const Row& above, const Row& middle, const Row& below) {
+    const Total total = total_of(above, middle, below);
+    return total.twos & ~(total.ones | total.fours | middle.cell);
   }
 };
 
@@ -22,30 +33,37 @@ class CountsCircuit {
  public:
   using Row = RowSum;
 
-  LIFECAST_INLINE explicit CountsCircuit(const Program& program) {
-    for (std::size_t term = 0; term < terms_.size(); ++term) terms_[term].all = splat(program.terms[term]);
+  LIFECAST_INLINE explicit CountsCircuit(const Program& program) : terms_(program.terms) {
+    for (std::size_t term = 0; has_three_input_gates && term < terms_.size(); ++term) {
+      masks_[term] = {splat(Word{0} - (terms_[term] & 1)), splat(Word{0} - (terms_[term] >> 1))};
+    }
   }
 
   LIFECAST_INLINE static Row prepare(const Span& span) { return sum_of(span); }
 
   [[nodiscard]] LIFECAST_INLINE Vector lives(const Row& above, const Row& middle, const Row& below) const {
     const Total total = total_of(above, middle, below);
-    const Vector cell = middle.cell;
-    const Vector low = flip_where_both(four_terms(0, cell, total), total.twos, four_terms(4, cell, total));
-    const Vector high = flip_where_both(four_terms(8, cell, total), total.twos, four_terms(12, cell, total));
-    return flip_where_both(flip_where_both(low, total.fours, high), total.eights, four_terms(16, cell, total));
+    factors_[2] = middle.cell;
+    factors_[3] = ~middle.cell;
+    const Vector low = flip_where_both(two_terms(0, total), total.twos, two_terms(2, total));
+    const Vector high = flip_where_both(two_terms(4, total), total.twos, two_terms(6, total));
+    return flip_where_both(flip_where_both(low, total.fours, high), total.eights, two_terms(8, total));
   }
 
  private:
-  [[nodiscard]] LIFECAST_INLINE Vector four_terms(int first, Vector cell, const Total& total) const {
-    return flip_where_both(flip_where_both(terms_[first].all, cell, terms_[first + 1].all), total.ones,
-                           flip_where_both(terms_[first + 2].all, cell, terms_[first + 3].all));
+  [[nodiscard]] LIFECAST_INLINE Vector two_terms(int first, const Total& total) const {
+    return flip_where_both(factor(first), total.ones, factor(first + 1));
   }
 
-  struct Term {
-    Vector all;
-  };
-  std::array<Term, 20> terms_;
+  /// One gate is faster than a load, and a load faster than two gates.
+  [[nodiscard]] LIFECAST_INLINE Vector factor(int term) const {
+    if (has_three_input_gates) return flip_where_both(masks_[term][0], factors_[2], masks_[term][1]);
+    return factors_[terms_[term]];
+  }
+
+  std::array<std::uint8_t, 10> terms_;
+  std::array<std::array<Vector, 2>, 10> masks_;
+  mutable std::array<Vector, 4> factors_{Vector{}, ~Vector{}};
 };
 
 template <typename Circuit>
@@ -54,7 +72,9 @@ struct TwoStates {
 
   LIFECAST_INLINE explicit TwoStates(const Program& program) : circuit(program) {}
 
-  LIFECAST_INLINE static Row read(const Place& place, int index) { return Circuit::prepare(place.span(0, index)); }
+  LIFECAST_INLINE static Row read(const Place& place, int index) {
+    return Circuit::prepare(place.span(0, index));
+  }
 
   template <typename Put>
   LIFECAST_INLINE void write(const Row& above, const Row& middle, const Row& below, Put& put) const {
@@ -80,7 +100,8 @@ struct ThreeStates : TwoStates<Circuit> {
 };
 
 /// Takes cells to their next states under a rule with dying states. Births, deaths and ageing all add one,
-/// and the last state wraps to 0. `cells.before(plane)` gives the states, and `cells(plane, bits)` takes them.
+/// and the last state wraps to 0. `cells.before(plane)` gives the states, and `cells(plane, bits)` takes
+/// them.
 template <typename Bits, typename Cells>
 LIFECAST_INLINE void age_cells(Bits lives, int states, int planes, Cells& cells) {
   Bits dying{};

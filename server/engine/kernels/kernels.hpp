@@ -47,12 +47,16 @@ struct Kernels {
   int lanes;
 
   TileKernel (*tile_kernel)(const Program& program);
-  /// Fills the ghosts of some stitches.
+  /// Fills the ghosts of some stitches. Those beside a row may spoil those at the ends, which must follow.
   void (*sew)(const Layout& layout, Tile* cells, std::span<const Stitch> stitches);
   /// Fills the ghosts of one stitch, and tells whether that changed them.
   bool (*mend)(const Layout& layout, Tile* cells, const Stitch& stitch);
-  /// Steps `cells` under a Larger than Life rule. `live` has the cells in state 1, with a margin of the range.
+  /// Steps `cells` under a Larger than Life rule. `live` has the cells in state 1, with a margin of the
+  /// range.
   void (*step_wide)(const Rule& rule, const Grid& live, Grid& cells);
+
+  /// Makes each bit 1 with the chance `threshold` / 2^32, from a stream of random words that `key` starts.
+  void (*random_bits)(std::span<Word> words, std::uint64_t key, std::uint32_t threshold);
 
   /// Copies the tiles of a strip that are not empty, without their ghosts, and returns them.
   Word (*copy)(const Layout& layout, const Tile* cells, Tile* target, Strip strip);
@@ -62,7 +66,8 @@ struct Kernels {
   /// Adds to the count of each state.
   void (*count_states)(const Layout& layout, const Tile* cells, Strip strip, std::int64_t* counts);
   /// Adds a strip's share of `band` to the counts of the band's blocks, each `zoom` cells wide.
-  void (*count_blocks)(const Layout& layout, const Tile* cells, Strip strip, Rect band, int zoom, BlockCount* counts);
+  void (*count_blocks)(const Layout& layout, const Tile* cells, Strip strip, Rect band, int zoom,
+                       BlockCount* counts);
   /// Fills a row of a picture with how many steps of the scale each count exceeds. Counts fill whole words.
   void (*grade_blocks)(const BlockCount* counts, const DensityScale& scale, Grid& picture, int y);
 };

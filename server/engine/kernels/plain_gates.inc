@@ -1,5 +1,7 @@
 // The gates of a CPU whose logic instructions have two inputs.
 
+constexpr bool has_three_input_gates = false;
+
 LIFECAST_INLINE Vector odd_of(Vector a, Vector b, Vector c) {
   return (a ^ b) ^ c;
 }
@@ -21,7 +23,8 @@ LIFECAST_INLINE Vector east_of(Vector middle, Vector right) {
 }
 
 /// Conway's rule, from the ones and twos of the sums of three rows.
-LIFECAST_INLINE Vector life_gates(Vector cell, const std::array<Vector, 3>& ones, const std::array<Vector, 3>& twos) {
+LIFECAST_INLINE Vector life_gates(Vector cell, const std::array<Vector, 3>& ones,
+                                  const std::array<Vector, 3>& twos) {
   const Vector odd = odd_of(ones[0], ones[1], ones[2]);
   const Vector carry = most_of(ones[0], ones[1], ones[2]);
   const Vector two = odd_of(twos[0], twos[1], twos[2]);

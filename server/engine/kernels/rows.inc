@@ -67,7 +67,8 @@ struct RowSum {
 
 LIFECAST_INLINE RowSum sum_of(const Span& span) {
   const Triple cells = triple_of(span);
-  return {cells.cell, odd_of(cells.west, cells.east, cells.cell), most_of(cells.west, cells.east, cells.cell), span.odd};
+  return {cells.cell, odd_of(cells.west, cells.east, cells.cell), most_of(cells.west, cells.east, cells.cell),
+          span.odd};
 }
 
 /// For each cell, the binary digits of the number of live cells in its 3x3 square.
@@ -75,9 +76,22 @@ struct Total {
   Vector ones, twos, fours, eights;
 };
 
-LIFECAST_INLINE Total total_of(const RowSum& a, const RowSum& b, const RowSum& c) {
-  const Vector carry = most_of(a.ones, b.ones, c.ones);
-  const Vector two = odd_of(a.twos, b.twos, c.twos);
-  const Vector four = most_of(a.twos, b.twos, c.twos);
-  return {odd_of(a.ones, b.ones, c.ones), carry ^ two, flip_where_both(four, carry, two), four & carry & two};
+/// Three rows to add up. Vectors 0 and 1 of a tile both start with the sum of rows 0 and 1, and so on, so
+/// the compiler makes that sum once for both.
+struct Addends {
+  std::array<Vector, 3> ones, twos;
+};
+
+LIFECAST_INLINE Addends addends_of(const RowSum& above, const RowSum& middle, const RowSum& below) {
+  if (middle.odd) return {{above.ones, middle.ones, below.ones}, {above.twos, middle.twos, below.twos}};
+  return {{middle.ones, below.ones, above.ones}, {middle.twos, below.twos, above.twos}};
+}
+
+LIFECAST_INLINE Total total_of(const RowSum& above, const RowSum& middle, const RowSum& below) {
+  const auto [ones, twos] = addends_of(above, middle, below);
+  const Vector carry = most_of(ones[0], ones[1], ones[2]);
+  const Vector two = odd_of(twos[0], twos[1], twos[2]);
+  const Vector four = most_of(twos[0], twos[1], twos[2]);
+  return {odd_of(ones[0], ones[1], ones[2]), carry ^ two, flip_where_both(four, carry, two),
+          four & carry & two};
 }

@@ -8,7 +8,9 @@ struct PlainPut {
 
   [[nodiscard]] LIFECAST_INLINE Vector before(int plane) const { return place.vector(plane, index); }
 
-  LIFECAST_INLINE void operator()(int plane, Vector next) const { store(target[plane * place.plane_stride], index, next); }
+  LIFECAST_INLINE void operator()(int plane, Vector next) const {
+    store(target[plane * place.plane_stride], index, next);
+  }
 };
 
 /// Stores only the cells that are on the board, and notes which differ from what they replace.
@@ -59,7 +61,8 @@ template <typename Automaton>
   Changes changes;
   for (; tiles != 0; tiles &= tiles - 1) {
     const int column = std::countr_zero(tiles);
-    TrackedPut put{first, target + column, 0, row_mask, splat(layout.column_mask(strip.first_column() + column))};
+    TrackedPut put{first, target + column, 0, row_mask,
+                   splat(layout.column_mask(strip.first_column() + column))};
     put.place.tile += column;
     step_tile(automaton, put);
     changes.anywhere |= Word{any_in_both(put.anywhere, put.anywhere)} << column;
@@ -77,12 +80,15 @@ void sweep(const Pass& pass, int row) {
   const int whole = (row + 1) * tile_height <= layout.size.height ? layout.size.width / tile_width : 0;
   const Automaton automaton(*pass.program);
   const std::ptrdiff_t offset = layout.offset(0, row);
-  PlainPut put{{pass.source + offset, layout.stride, layout.plane_stride, layout.planes}, pass.target + offset, 0};
+  PlainPut put{
+      {pass.source + offset, layout.stride, layout.plane_stride, layout.planes}, pass.target + offset, 0};
   for (int column = 0; column < whole; ++column, ++put.place.tile, ++put.target) step_tile(automaton, put);
 
   // Tiles that the board's edge cuts hold ghosts, which only tracking spares.
-  for (Strip strip{row, whole / word_bits}; whole < layout.columns && strip.number < layout.strips_across; ++strip.number) {
-    track<Automaton>(pass, strip, bits_between(whole - strip.first_column(), layout.columns - strip.first_column()));
+  for (Strip strip{row, whole / word_bits}; whole < layout.columns && strip.number < layout.strips_across;
+       ++strip.number) {
+    track<Automaton>(pass, strip,
+                     bits_between(whole - strip.first_column(), layout.columns - strip.first_column()));
   }
 }
 
@@ -101,6 +107,9 @@ inline TileKernel tile_kernel(const Program& program) {
   switch (program.circuit) {
     case Program::Circuit::life:
       return kernel_of<TwoStates<LifeCircuit>>();
+    case Program::Circuit::seeds:
+      return program.states == 2 ? kernel_of<TwoStates<SeedsCircuit>>()
+                                 : kernel_of<ThreeStates<SeedsCircuit>>();
     case Program::Circuit::counts:
       return kernel_with_states<CountsCircuit>(program.states);
     case Program::Circuit::sidorov:
@@ -115,7 +124,8 @@ inline TileKernel tile_kernel(const Program& program) {
   return kernel_with_states<TableCircuit>(program.states);
 }
 
-LIFECAST_INLINE bool copy_column(const Layout& layout, const Stitch& stitch, const Tile& source, Tile& ghosts) {
+LIFECAST_INLINE bool copy_column(const Layout& layout, const Stitch& stitch, const Tile& source,
+                                 Tile& ghosts) {
   const Tile& rows = layout.row_mask(stitch.ghosts.row);
   const int from = stitch.source.x;
   const int to = stitch.ghosts.x;
@@ -130,7 +140,8 @@ LIFECAST_INLINE bool copy_column(const Layout& layout, const Stitch& stitch, con
   return any_in_both(changed, changed);
 }
 
-LIFECAST_INLINE bool copy_row(const Layout& layout, const Tile& source, Point from, Tile& ghosts, Point to, int length) {
+LIFECAST_INLINE bool copy_row(const Layout& layout, const Tile& source, Point from, Tile& ghosts, Point to,
+                              int length) {
   Word& word = ghosts.words[layout.slot_of_row[to.y]];
   const Word cells = source.words[layout.slot_of_row[from.y]] >> from.x << to.x;
   const Word difference = (word ^ cells) & ~Word{0} >> (word_bits - length) << to.x;
@@ -138,7 +149,8 @@ LIFECAST_INLINE bool copy_row(const Layout& layout, const Tile& source, Point fr
   return difference != 0;
 }
 
-LIFECAST_INLINE bool copy_stitch(const Layout& layout, const Stitch& stitch, const Tile& source, Tile& ghosts) {
+LIFECAST_INLINE bool copy_stitch(const Layout& layout, const Stitch& stitch, const Tile& source,
+                                 Tile& ghosts) {
   if (stitch.kind == Stitch::Kind::column) return copy_column(layout, stitch, source, ghosts);
   Point from{stitch.source.x, stitch.source.y};
   Point to{stitch.ghosts.x, stitch.ghosts.y};
@@ -163,5 +175,18 @@ LIFECAST_INLINE bool mend(const Layout& layout, Tile* cells, const Stitch& stitc
 }
 
 inline void sew(const Layout& layout, Tile* cells, std::span<const Stitch> stitches) {
-  for (const Stitch& stitch : stitches) mend(layout, cells, stitch);
+  for (const Stitch& stitch : stitches) {
+    if (stitch.kind != Stitch::Kind::column || stitch.source.x != stitch.ghosts.x) {
+      mend(layout, cells, stitch);
+      continue;
+    }
+    // The width is whole tiles, so the ghosts have a tile of the ring to themselves.
+    const Tile* source = cells + layout.offset(stitch.source.column, stitch.source.row);
+    Tile* ghosts = cells + layout.offset(stitch.ghosts.column, stitch.ghosts.row);
+    for (int plane = layout.planes; plane > 0;
+         --plane, source += layout.plane_stride, ghosts += layout.plane_stride) {
+      LIFECAST_UNROLL
+      for (int index = 0; index < tile_vectors; ++index) store(*ghosts, index, load(*source, index));
+    }
+  }
 }

@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "server/engine/kernels/kernels.hpp"
@@ -20,7 +21,8 @@
   LIFECAST_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
 #define LIFECAST_END_TARGET LIFECAST_PRAGMA(clang attribute pop)
 #else
-#define LIFECAST_BEGIN_TARGET(features) LIFECAST_PRAGMA(GCC push_options) LIFECAST_PRAGMA(GCC target(features))
+#define LIFECAST_BEGIN_TARGET(features) \
+  LIFECAST_PRAGMA(GCC push_options) LIFECAST_PRAGMA(GCC target(features))
 #define LIFECAST_END_TARGET LIFECAST_PRAGMA(GCC pop_options)
 #endif
 
@@ -35,7 +37,8 @@ template <std::size_t Width>
 constexpr auto running_count_table = [] {
   std::array<std::array<BlockCount, Width>, std::size_t{1} << Width> table{};
   for (unsigned bits = 0; bits < table.size(); ++bits) {
-    for (unsigned lane = 0; lane < Width; ++lane) table[bits][lane] = std::popcount(bits & ((2U << lane) - 1));
+    for (unsigned lane = 0; lane < Width; ++lane)
+      table[bits][lane] = std::popcount(bits & ((2U << lane) - 1));
   }
   return table;
 }();

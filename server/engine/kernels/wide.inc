@@ -19,7 +19,10 @@ inline std::vector<Slab> slabs_of(const Rule& rule) {
 class SummedAreas {
  public:
   SummedAreas(const Grid& cells, int rows_kept)
-      : cells_(&cells), rows_kept_(rows_kept), stride_((cells.stride() + 2) * word_bits), sums_(stride_ * rows_kept) {}
+      : cells_(&cells),
+        rows_kept_(rows_kept),
+        stride_((cells.stride() + 2) * word_bits),
+        sums_(stride_ * rows_kept) {}
 
   [[nodiscard]] BlockCount* above(int y) { return &sums_[stride_ * (y % rows_kept_) + count_lanes - 1]; }
 
@@ -64,7 +67,8 @@ LIFECAST_INLINE Word counts_outside(Counts counts, int low, int high) {
 }
 
 /// Which of 64 cells live next, of those in state 0 or 1. `alive` has those in state 1.
-LIFECAST_INLINE Word wide_lives(const WideCounts& wide, const std::vector<Corners>& slabs, std::size_t x, Word alive) {
+LIFECAST_INLINE Word wide_lives(const WideCounts& wide, const std::vector<Corners>& slabs, std::size_t x,
+                                Word alive) {
   const int itself = wide.counts_middle ? 0 : 1;
   Word dies = 0;
   Word stays_dead = 0;

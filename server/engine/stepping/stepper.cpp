@@ -27,7 +27,8 @@ void Stepper::step(Sheets& sheets, std::int64_t generations) {
   const auto all_tiles = static_cast<double>(setup_->layout.all_tiles().size().area());
   while (generations > 0) {
     if (sweeps_left_ > 0) {
-      const int depth = static_cast<int>(std::min<std::int64_t>(generations, std::min(sweeps_left_, sweep_depth(*setup_))));
+      const int depth =
+          static_cast<int>(std::min<std::int64_t>(generations, std::min(sweeps_left_, sweep_depth(*setup_))));
       sweep_board(*setup_, sheets, depth);
       generations -= depth;
       sweeps_left_ -= depth;
@@ -77,7 +78,8 @@ void Stepper::step_awake_tiles(Sheets& sheets, int count) {
   share_tasks(setup_->crew.get(), tasks, [&](int task) {
     const std::size_t end = strips.size() * (task + 1) / tasks;
     for (std::size_t index = strips.size() * task / tasks; index < end; ++index) {
-      changes_[index] = {strips[index], setup_->tile_kernel.track(pass, strips[index], awake_.in(strips[index]))};
+      changes_[index] = {strips[index],
+                         setup_->tile_kernel.track(pass, strips[index], awake_.in(strips[index]))};
     }
   });
 
@@ -88,7 +90,8 @@ void Stepper::step_awake_tiles(Sheets& sheets, int count) {
     wake_around(strip, changes);
     const int last = layout.columns - 1 - strip.first_column();
     const Word sides = (strip.number == 0 ? 1 : 0) | bits_between(last, last + 1);
-    changed_rim_.add(strip, changes.anywhere & (strip.row == 0 || strip.row == layout.rows - 1 ? ~Word{0} : sides));
+    changed_rim_.add(strip,
+                     changes.anywhere & (strip.row == 0 || strip.row == layout.rows - 1 ? ~Word{0} : sides));
   }
   if (!changed_rim_.empty()) mend_seams(target, changed_rim_);
   changed_rim_.clear();

@@ -17,6 +17,9 @@ namespace {
 
 constexpr int deepest_sweep = 8;
 
+/// A board this small stays in the cache anyway, and a deep sweep only muddles the prefetcher.
+constexpr std::size_t most_cached_bytes = std::size_t{2} << 20;
+
 /// Fewer tile steps than this do not repay a thread's start.
 constexpr std::int64_t least_tiles_per_band = 4096;
 
@@ -54,7 +57,8 @@ class Sweep {
     const int first = first_row(band);
     const int end = first_row(band + 1);
     for (int front = first; front < end; ++front) {
-      for (int generation = 0; generation < depth_ && front - generation >= first + generation; ++generation) {
+      for (int generation = 0; generation < depth_ && front - generation >= first + generation;
+           ++generation) {
         step_row(generation, front - generation);
       }
     }
@@ -82,8 +86,9 @@ class Sweep {
 
 int sweep_depth(const Setup& setup) {
   if (!setup.seams.keeps_rows_apart()) return 1;
-  static int D = getenv("D") ? atoi(getenv("D")) : deepest_sweep;
-  return std::clamp(setup.layout.rows / 2, 1, D);
+  const bool cached =
+      2 * setup.layout.tiles_in_memory() * sizeof(Tile) <= most_cached_bytes / setup.threads();
+  return std::clamp(setup.layout.rows / 2, 1, cached ? 2 : deepest_sweep);
 }
 
 void sweep_board(const Setup& setup, Sheets& sheets, int generations) {

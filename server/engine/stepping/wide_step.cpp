@@ -26,7 +26,8 @@ std::vector<Piece> pieces_of(const Shape& shape, Rect area) {
       const Point from{std::max(area.x, left), std::max(area.y, top)};
       const Point to{std::min(area.right(), left + width), std::min(area.bottom(), top + height)};
       if (from.x >= to.x || from.y >= to.y) continue;
-      pieces.push_back({{from.x - left, from.y - top, to.x - from.x, to.y - from.y}, {from.x - area.x, from.y - area.y}});
+      pieces.push_back(
+          {{from.x - left, from.y - top, to.x - from.x, to.y - from.y}, {from.x - area.x, from.y - area.y}});
     }
   }
   return pieces;
@@ -67,16 +68,19 @@ void step_patch(const Setup& setup, const Sheet& source, Sheet& target, Rect pat
 
 void step_wide_board(const Setup& setup, Sheets& sheets) {
   const Size size = setup.shape.size;
-  const int patch_height = std::max(least_patch_height, divide_up(4 * setup.shape.rule.wide.range, tile_height) * tile_height);
+  const int patch_height =
+      std::max(least_patch_height, divide_up(4 * setup.shape.rule.wide.range, tile_height) * tile_height);
   const int across = divide_up(size.width, patch_width);
   // Counting tells the sheet which strips are empty.
   static_cast<void>(sheets.now().population());
   const bool worth_sharing = size.area() >= std::int64_t{patch_width} * least_patch_height;
-  share_tasks(worth_sharing ? setup.crew.get() : nullptr, across * divide_up(size.height, patch_height), [&](int index) {
-    const Point at{index % across * patch_width, index / across * patch_height};
-    step_patch(setup, sheets.now(), sheets.after(1),
-               {at.x, at.y, std::min(patch_width, size.width - at.x), std::min(patch_height, size.height - at.y)});
-  });
+  share_tasks(worth_sharing ? setup.crew.get() : nullptr, across * divide_up(size.height, patch_height),
+              [&](int index) {
+                const Point at{index % across * patch_width, index / across * patch_height};
+                step_patch(setup, sheets.now(), sheets.after(1),
+                           {at.x, at.y, std::min(patch_width, size.width - at.x),
+                            std::min(patch_height, size.height - at.y)});
+              });
   sheets.advance(1);
 }
 

@@ -21,7 +21,8 @@ DensityScale scale_for(std::int64_t area) {
 
 }  // namespace
 
-Grid density_picture(const Layout& layout, const Kernels& kernels, const Sheet& sheet, Rect blocks, int zoom) {
+Grid density_picture(const Layout& layout, const Kernels& kernels, const Sheet& sheet, Rect blocks,
+                     int zoom) {
   Grid picture(blocks.size(), density_planes);
   if (picture.words().empty()) return picture;
   const int left = blocks.x * zoom;
@@ -35,11 +36,12 @@ Grid density_picture(const Layout& layout, const Kernels& kernels, const Sheet& 
     if (sheet.known_empty(band)) continue;
     std::ranges::fill(counts, 0);
     for_each_strip(tiles_under(band), [&](Strip strip, Word) {
-      if (!sheet.known_empty(strip)) kernels.count_blocks(layout, sheet.tiles(), strip, band, zoom, counts.data());
+      if (!sheet.known_empty(strip))
+        kernels.count_blocks(layout, sheet.tiles(), strip, band, zoom, counts.data());
     });
-    const auto last_level = static_cast<State>(std::ranges::count_if(
-        scale_for(std::int64_t{last_width} * band.height),
-        [&](BlockCount highest) { return counts[blocks.width - 1] > highest; }));
+    const auto last_level = static_cast<State>(
+        std::ranges::count_if(scale_for(std::int64_t{last_width} * band.height),
+                              [&](BlockCount highest) { return counts[blocks.width - 1] > highest; }));
     kernels.grade_blocks(counts.data(), scale_for(std::int64_t{zoom} * band.height), picture, y);
     picture.set({blocks.width - 1, y}, last_level);
   }

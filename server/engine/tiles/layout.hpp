@@ -64,7 +64,9 @@ struct Layout {
 
   /// From tile (0, 0) of plane 0. Column and row may be one beyond the board.
   [[nodiscard]] std::ptrdiff_t offset(int column, int row) const { return row * stride + column; }
-  [[nodiscard]] std::size_t tiles_in_memory() const { return static_cast<std::size_t>(plane_stride * planes); }
+  [[nodiscard]] std::size_t tiles_in_memory() const {
+    return static_cast<std::size_t>(plane_stride * planes);
+  }
 
   [[nodiscard]] Rect all_tiles() const { return {0, 0, columns, rows}; }
   [[nodiscard]] int strip_count() const { return rows * strips_across; }

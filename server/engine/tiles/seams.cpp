@@ -8,8 +8,9 @@ namespace {
 TileLine line_from(Point cell) {
   const int x = wrapped(cell.x, tile_width);
   const int y = wrapped(cell.y, tile_height);
-  return {static_cast<std::int16_t>((cell.x - x) / tile_width), static_cast<std::int16_t>((cell.y - y) / tile_height),
-          static_cast<std::uint8_t>(x), static_cast<std::uint8_t>(y)};
+  return {static_cast<std::int16_t>((cell.x - x) / tile_width),
+          static_cast<std::int16_t>((cell.y - y) / tile_height), static_cast<std::uint8_t>(x),
+          static_cast<std::uint8_t>(y)};
 }
 
 /// The line with `cell` added after its `length` cells, if that is a line.
@@ -57,7 +58,8 @@ Seams::Seams(const Surface& surface, Size size) : size_(size) {
     Stitch& stitch = stitches_[index];
     stitch.kind = kind_of(stitch, size);
     const int from = stitch.source.row;
-    keeps_rows_apart_ &= index < row_starts_.back() ? from == stitch.ghosts.row : from == 0 || from == last_row;
+    keeps_rows_apart_ &=
+        index < row_starts_.back() ? from == stitch.ghosts.row : from == 0 || from == last_row;
   }
 }
 
@@ -78,7 +80,8 @@ void Seams::sew(const Surface& surface, Point first, Point step, int length) {
 Rect Seams::tiles_touching(const Stitch& stitch) const {
   const TileLine& ghosts = stitch.ghosts;
   const Point first{ghosts.column * tile_width + ghosts.x, ghosts.row * tile_height + ghosts.y};
-  const Point last{first.x + (stitch.length - 1) * ghosts.step_x, first.y + (stitch.length - 1) * ghosts.step_y};
+  const Point last{first.x + (stitch.length - 1) * ghosts.step_x,
+                   first.y + (stitch.length - 1) * ghosts.step_y};
   const Point from{std::max(first.x - 1, 0), std::max(first.y - 1, 0)};
   return tiles_under({from.x, from.y, std::min(last.x + 2, size_.width) - from.x,
                       std::min(last.y + 2, size_.height) - from.y});

@@ -49,7 +49,8 @@ Grid Sheet::read(Rect area) const {
     if (known_empty(Rect{area.x, y, area.width, 1})) continue;
     const int slot = layout_->slot_of_row[y % tile_height];
     for (int plane = 0; plane < layout_->planes; ++plane) {
-      const Tile* tile = tiles() + plane * layout_->plane_stride + layout_->offset(area.x / tile_width, y / tile_height);
+      const Tile* tile =
+          tiles() + plane * layout_->plane_stride + layout_->offset(area.x / tile_width, y / tile_height);
       const std::span<Word> row = cells.row(plane, y - area.y);
       for (Word& word : row) {
         word = bits_across(tile[0].words[slot], tile[1].words[slot], shift);
@@ -80,7 +81,8 @@ void Sheet::replace(Strip strip, Rect area, TileSet* edited, Bits bits) {
       const int slot = layout_->slot_of_row[y % tile_height];
       const auto word_at = bits(plane, y);
       for (int column = first; column < end; ++column) {
-        const Word mask = (column == first ? first_mask : ~Word{0}) & (column == end - 1 ? last_mask : ~Word{0});
+        const Word mask =
+            (column == first ? first_mask : ~Word{0}) & (column == end - 1 ? last_mask : ~Word{0});
         Word& word = row[column].words[slot];
         // Memory that is read before it is first written loses its huge page.
         const Word old = was_empty && mask == ~Word{0} ? 0 : word;
@@ -101,9 +103,12 @@ void Sheet::write(Point at, const Grid& cells, TileSet* edited) {
   const int lead = divide_up(at.x, tile_width);
   const int shift = lead * tile_width - at.x;
   const auto bits = [&](int plane, int y) {
-    const std::span<const Word> row = plane < cells.planes() ? cells.row(plane, y - at.y) : std::span<const Word>{};
+    const std::span<const Word> row =
+        plane < cells.planes() ? cells.row(plane, y - at.y) : std::span<const Word>{};
     return [row, lead, shift](int column) {
-      const auto word = [row](int index) { return static_cast<std::size_t>(index) < row.size() ? row[index] : 0; };
+      const auto word = [row](int index) {
+        return static_cast<std::size_t>(index) < row.size() ? row[index] : 0;
+      };
       return bits_across(word(column - lead), word(column - lead + 1), shift);
     };
   };
@@ -113,7 +118,8 @@ void Sheet::write(Point at, const Grid& cells, TileSet* edited) {
 void Sheet::erase(Rect area, TileSet* edited) {
   if (area.size().area() == 0) return;
   for_each_strip(tiles_under(area), [&](Strip strip, Word) {
-    if (!known_empty(strip)) replace(strip, area, edited, [](int, int) { return [](int) { return Word{0}; }; });
+    if (!known_empty(strip))
+      replace(strip, area, edited, [](int, int) { return [](int) { return Word{0}; }; });
   });
 }
 

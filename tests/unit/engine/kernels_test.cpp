@@ -9,7 +9,8 @@ void expect_kernels_match(const Shape& shape, std::uint64_t seed, std::initializ
   SCOPED_TRACE(describe(shape));
   Grid expected = random_cells_of(shape.size, shape.rule.states, seed);
   std::vector<Board> boards;
-  for (const Kernels* kernels : runnable_kernels()) boards.emplace_back(shape, nullptr, *kernels).write({}, expected);
+  for (const Kernels* kernels : runnable_kernels())
+    boards.emplace_back(shape, nullptr, *kernels).write({}, expected);
   for (const int generations : calls) {
     for (int step = 0; step < generations; ++step) expected = reference_step(shape, expected);
     for (std::size_t index = 0; index < boards.size(); ++index) {
@@ -38,10 +39,10 @@ TEST_P(EveryKernel, EqualsTheReferenceOverManyTiles) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Rules, EveryKernel,
-                         testing::Values("Life", "Day & Night", "B0124/S158", "B2/S34H", "B013/S2V", "B2-a3q/S12k4tw",
-                                         std::string(lopsided_rule), "Brian's Brain", "Star Wars", "23/03/5",
-                                         "2/13/21", "34/2/256", "2-a/2ak3/3", "23/24/7H", "Sidorov", "Immigration",
-                                         "QuadLife"));
+                         testing::Values("Life", "Day & Night", "B0124/S158", "B2/S34H", "B013/S2V",
+                                         "B2-a3q/S12k4tw", std::string(lopsided_rule), "Brian's Brain",
+                                         "Star Wars", "23/03/5", "2/13/21", "34/2/256", "2-a/2ak3/3",
+                                         "23/24/7H", "Sidorov", "Immigration", "QuadLife"));
 
 TEST(Kernels, RunAnyCountsRule) {
   Random random(7);
@@ -65,8 +66,9 @@ TEST(Kernels, RunAnyTable) {
 }
 
 TEST(Kernels, RunLargerThanLife) {
-  for (const char* rule : {"R1,C0,M0,S2..3,B3..3,NM", "R2,C0,M1,S0..9,B0..8,NM", "R3,C3,M0,S5..11,B7..9,NN",
-                           "R4,C9,M1,S6..22,B9..14,NC", "R5,C0,M1,S34..58,B34..45,NM", "R2,C256,M0,S2..5,B3..4,NC"}) {
+  for (const char* rule :
+       {"R1,C0,M0,S2..3,B3..3,NM", "R2,C0,M1,S0..9,B0..8,NM", "R3,C3,M0,S5..11,B7..9,NN",
+        "R4,C9,M1,S6..22,B9..14,NC", "R5,C0,M1,S34..58,B34..45,NM", "R2,C256,M0,S2..5,B3..4,NC"}) {
     for (const char* surface : {"torus", "plane"}) {
       for (const Size size : {Size{10, 10}, {63, 11}, {64, 129}, {65, 33}, {4100, 10}}) {
         expect_kernels_match(shape_of(size, rule, surface), 4, {1, 2});
@@ -78,7 +80,8 @@ TEST(Kernels, RunLargerThanLife) {
 
 TEST(Kernels, ThePreferredAreAmongTheRunnable) {
   EXPECT_EQ(runnable_kernels().back()->name, "portable");
-  EXPECT_NE(std::ranges::find(runnable_kernels(), instruction_set_name(), &Kernels::name), runnable_kernels().end());
+  EXPECT_NE(std::ranges::find(runnable_kernels(), instruction_set_name(), &Kernels::name),
+            runnable_kernels().end());
 }
 
 }  // namespace

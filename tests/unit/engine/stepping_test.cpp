@@ -143,7 +143,8 @@ TEST(Sleep, LargerThanLifeSkipsOnlyWhatStaysEmpty) {
   ASSERT_TRUE(twins.step(3));
 }
 
-std::uint64_t hash_of_soup(const Shape& shape, const std::shared_ptr<Crew>& crew, int per_call, int generations) {
+std::uint64_t hash_of_soup(const Shape& shape, const std::shared_ptr<Crew>& crew, int per_call,
+                           int generations) {
   Board board(shape, crew);
   board.scatter(Rect::of(shape.size), 9, 0.4);
   for (int done = 0; done < generations; done += per_call) board.step(per_call);
@@ -155,7 +156,8 @@ TEST(Threads, ChangeNothing) {
     for (const char* rule : {"Life", "Star Wars"}) {
       const Shape shape = shape_of({4100, 4130}, rule, surface);
       const std::uint64_t alone = hash_of_soup(shape, nullptr, 1, 22);
-      for (const int threads : {2, 5}) EXPECT_EQ(hash_of_soup(shape, make_crew(threads), 11, 22), alone) << describe(shape);
+      for (const int threads : {2, 5})
+        EXPECT_EQ(hash_of_soup(shape, make_crew(threads), 11, 22), alone) << describe(shape);
     }
   }
   const Shape wide = shape_of({4200, 300}, "Bosco");

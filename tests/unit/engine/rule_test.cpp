@@ -1,0 +1,130 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "tests/unit/engine/boards.hpp"
+
+namespace lifecast {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::string_view life_as_map =
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+
+void expect_spellings(std::string_view canonical, std::initializer_list<std::string_view> spellings) {
+  EXPECT_EQ(rule_named(canonical).text, canonical);
+  for (const std::string_view spelling : spellings)
+    EXPECT_EQ(rule_named(spelling).text, canonical) << spelling;
+}
+
+TEST(Rules, EverySpellingGivesOneText) {
+  expect_spellings("B3/S23", {"b3s23", "S23/B3", "23/3", "Life", " life\n", "B3_S32", "B3 / S23", "B3/23",
+                              "23/3/2", "Conway's Life", "LifeHistory", life_as_map, "B3aceijknqry/S23"});
+  expect_spellings("B2/S", {"B2", "/2", "B2/", "Seeds"});
+  expect_spellings("B3678/S34678", {"Day & Night", "day and night", "DayNight", "day-night"});
+  expect_spellings("B/S", {"/", "B"});
+  expect_spellings("B2/S34H", {"34/2h", "b2s34h"});
+  expect_spellings("B13/S012V", {"012/13V"});
+}
+
+TEST(Rules, GenerationsAreWrittenAsGollyWritesThem) {
+  expect_spellings(
+      "345/2/4", {"B2/S345/C4", "B2/S345/4", "g4b2s345", "B2/S345/G4", "B2S345C4", "Star Wars", "StarWars"});
+  expect_spellings("/2/3", {"Brian's Brain", "BriansBrain", "Brian\xe2\x80\x99s Brain", "B2/S/C3", "B2//3"});
+  expect_spellings("34/2/4H", {"B2/S34H/C4", "B2/S34/C4H", "g4b2s34h"});
+  expect_spellings("12/2-a/256", {"B2cekin/S12/C256"});
+  expect_spellings("23/3/5", {std::string(life_as_map) + "/5", std::string(life_as_map) + "==/5"});
+}
+
+TEST(Rules, HenselLettersTakeTheShortestForm) {
+  expect_spellings("B2-a/S12", {"B2ceikn/S12", "Just Friends"});
+  expect_spellings("B2cin/S", {"B2nic/S"});
+  expect_spellings("B4aceikny/S", {"B4-qjrtwz/S"});
+  expect_spellings("B23/S", {"B2aceikn3/S", "B2-3/S"});
+  expect_spellings("B3/S", {"B2-aceikn3/S"});
+  expect_spellings("B2/S345c6", {"b2s345c6"});
+}
+
+TEST(Rules, MapsComeInThreeLengths) {
+  expect_spellings(lopsided_rule, {std::string(lopsided_rule) + "=="});
+  expect_spellings("MAPAB/+cQ", {"MAPAB/+cQ==", "MAPAB/+cQ/2"});
+  EXPECT_EQ(rule_named("MAPAB/+cQ").neighbourhood, Neighbourhood::von_neumann);
+  EXPECT_EQ(rule_named("MAPAB/+cQ/17").states, 17);
+  EXPECT_EQ(rule_named("MAPFgFoF2gXgH5oF4B+gH4A6A").neighbourhood, Neighbourhood::hexagonal);
+}
+
+TEST(Rules, LargerThanLifeHasThreeNotations) {
+  expect_spellings("R5,C0,M1,S34..58,B34..45,NM",
+                   {"Bosco's Rule", "r5,c2,m1,s34..58,b34..45,nm", "5,34,45,34,58"});
+  expect_spellings("R5,C0,M0,S33..57,B34..45,NM", {"R5,C2,S33-57,B34-45"});
+  expect_spellings("R2,C7,M0,S3..3,B4..21,NC", {"R2,C7,S3,B4-21,NC"});
+}
+
+TEST(Rules, NamedRulesParseAndDiffer) {
+  std::set<std::string> texts;
+  for (const NamedRule& named : named_rules()) {
+    EXPECT_EQ(rule_named(named.name).text, named.rule);
+    EXPECT_FALSE(named.description.empty());
+    texts.emplace(named.rule);
+  }
+  EXPECT_EQ(texts.size(), named_rules().size());
+  EXPECT_GE(texts.size(), 25U);
+  EXPECT_EQ(rule_named("sidorov").live_state(), 2);
+  EXPECT_EQ(rule_named("immigration").teams(), 2);
+  EXPECT_EQ(rule_named("quadlife").teams(), 4);
+}
+
+TEST(Rules, ErrorsNameTheRuleAndTheCause) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "empty"},
+      {"B9/S23", "8 neighbours"},
+      {"B2/S7H", "6 neighbours"},
+      {"B5/S2V", "4 neighbours"},
+      {"B1a/S", "1 takes the letters ce"},
+      {"B8c/S", "8 takes no letters"},
+      {"B2o/S2mH", "only counts"},
+      {"B3/B2", "B is given twice"},
+      {"23", "a B or a slash"},
+      {"B3/S23/4/5", "more parts"},
+      {"23/3/257", "from 2 to 256"},
+      {"23/3/99999999999999", "from 2 to 256"},
+      {"B3/Sx", "expected a neighbour count"},
+      {"MAPabc", "86, 22 or 6"},
+      {"MAPAB*+cQ", "base64"},
+      {"W31", "even"},
+      {"R501,C0,M1,S1..2,B1..2,NM", "range must be from 1 to 500"},
+      {"R1,C0,M1,S1..10,B1..2,NM", "from 0 to 9"},
+      {"R2,C0,M1,S1..2,B1..2,NX", "NM, NN or NC"},
+      {"R2,C0,S1-2,4,B3", "one interval each"},
+      {"B3/S23:T10", "surface"},
+      {"WireWorld", "no rule has this name"},
+      {"HihgLife", "did you mean \"HighLife\"?"},
+  };
+  for (const auto& [text, cause] : cases) {
+    const Result<Rule> rule = parse_rule(text);
+    ASSERT_FALSE(rule) << text;
+    EXPECT_EQ(rule.error().code, Code::bad_rule);
+    EXPECT_THAT(rule.error().message, testing::AllOf(HasSubstr('"' + text + '"'), HasSubstr(cause)));
+  }
+}
+
+TEST(Rules, AnyTextIsRefusedOrReadsBackTheSame) {
+  constexpr std::string_view letters = "BS//0123456782345-aceknHVCG,.RM";
+  Random random(11);
+  int accepted = 0;
+  for (int round = 0; round < 3000; ++round) {
+    std::string text = round % 2 == 0 ? "B" : "";
+    for (int left = random.between(1, 8); left > 0; --left) text += letters[random.next() % letters.size()];
+    const Result<Rule> rule = parse_rule(text);
+    if (!rule) continue;
+    ++accepted;
+    const Rule again = rule_named(rule->text);
+    ASSERT_TRUE(again.text == rule->text && again.table == rule->table && again.states == rule->states)
+        << text;
+  }
+  EXPECT_GT(accepted, 200);
+}
+
+}  // namespace
+}  // namespace lifecast
