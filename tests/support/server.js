@@ -137,8 +137,5 @@ export async function startServer(t, options = {}) {
   return server;
 }
 
-/** Whether the server has a sanitizer, whose own memory makes caps and measurements meaningless. */
-export function isSanitized() {
-  const bytes = readFileSync(program('lifecast-server'));
-  return bytes.includes('__asan_init') || bytes.includes('__tsan_init');
-}
+/** A sanitizer's own memory makes caps and measurements meaningless. scripts/test sets the variable. */
+export const isSanitized = () => Boolean(process.env.SANITIZER);
