@@ -13,6 +13,8 @@ add_subdirectory(common)
 add_subdirectory(server)
 add_subdirectory(client)
 
+include(scripts/cmake/Packaging.cmake)
+
 if(LIFECAST_TESTS)
   enable_testing()
   add_subdirectory(tests)
