@@ -7,27 +7,6 @@
 #include "server/app/settings.hpp"
 #include "server/net/server.hpp"
 
-#ifdef LIFECAST_WITHOUT_CLUSTER
-namespace lifecast {
-struct Cluster::Parts {};
-Cluster::~Cluster() = default;
-Result<std::unique_ptr<Cluster>> Cluster::join(const ClusterOptions&) {
-  return fail(Code::busy, "built without NATS");
-}
-Store& Cluster::store() {
-  std::abort();
-}
-Peers& Cluster::peers() {
-  std::abort();
-}
-void Cluster::attach(Hub&) {}
-void Cluster::detach() {}
-Result<std::vector<std::string>> Cluster::import_from(Store&) {
-  std::abort();
-}
-}  // namespace lifecast
-#endif
-
 namespace lifecast {
 namespace {
 

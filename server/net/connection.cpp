@@ -49,6 +49,9 @@ void Connection::linger() {
   phase_ = Phase::lingering;
   lingering_since_ = clock();
   ::shutdown(socket().native_handle(), SHUT_WR);
+  // A read that is still waiting would take the notice of the client's close for itself.
+  SocketError ignored;
+  std::ignore = socket().cancel(ignored);
   discard_input();
 }
 

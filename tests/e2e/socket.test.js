@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { test } from 'node:test';
 
-import { connectSocket, connectWebSocket, rawConnection, until } from '../support/clients.js';
+import { connectSocket, connectWebSocket, metrics, rawConnection, until } from '../support/clients.js';
 import { startServer } from '../support/server.js';
 
 const repliesOf = (raw) => raw.text.trim().split('\n').map((line) => JSON.parse(line));
@@ -29,6 +29,12 @@ test('a long script is answered in order, though it reads nothing until it has s
   await (await connectSocket(server)).call('step 0');
   client.resume();
   for (const [id, reply] of (await Promise.all(replies)).entries()) assert.equal(reply.id, id);
+});
+
+test('a dismissed client is forgotten as soon as it closes', async (t) => {
+  const server = await startServer(t, { flags: ['--idle-timeout', 1, '--handshake-timeout', '1h'] });
+  await (await connectSocket(server)).closed;
+  await until(async () => (await metrics(server)).lifecast_connections === 1); // The one that asks.
 });
 
 test('a command may arrive a byte at a time', async (t) => {
