@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <sstream>
 
 #include "common/grid/formats.hpp"
@@ -67,24 +68,37 @@ std::string golly_letters(int state, int states) {
   return state <= 24 ? letter : static_cast<char>('p' + (state - 25) / 24) + letter;
 }
 
-/// Golly's rule table for a rule that depends only on how many neighbours are in each state.
-std::string rule_file(const Rule& rule, int (*next)(int cell, const std::vector<int>& live)) {
-  std::string text = fmt::format("@RULE {}\n@TABLE\nn_states:{}\nneighborhood:Moore\nsymmetries:permute\n",
-                                 rule.text, rule.states);
-  std::vector<std::vector<int>> choices{{}};
-  for (std::size_t index = 0; index < choices.size(); ++index) {
-    const std::vector<int> live = choices[index];
-    for (int state = live.empty() ? 1 : live.back(); live.size() < 8 && state < rule.states; ++state) {
-      choices.push_back(live);
-      choices.back().push_back(state);
-    }
-    for (int cell = 0; cell < rule.states; ++cell) {
-      if (next(cell, live) == cell) continue;
-      text += fmt::format("{}{:0<8}{}\n", cell, fmt::to_string(fmt::join(live, "")), next(cell, live));
-    }
+using Transition = int (*)(int cell, const std::vector<int>& live);
+
+/// Golly's rule tree for a rule that depends only on how many neighbours are in each state. A path through
+/// it takes the eight neighbours, then the cell.
+class RuleTree {
+ public:
+  RuleTree(int states, Transition next) : states_(states), next_(next) { node_for(9, {}); }
+
+  [[nodiscard]] std::string file(const std::string& name) const {
+    return fmt::format("@RULE {}\n@TREE\nnum_states={}\nnum_neighbors=8\nnum_nodes={}\n{}", name, states_,
+                       nodes_.size(), lines_);
   }
-  return text;
-}
+
+ private:
+  int node_for(int level, const std::vector<int>& live) {
+    if (const auto known = nodes_.find({level, live}); known != nodes_.end()) return known->second;
+    std::string line = std::to_string(level);
+    for (int state = 0; state < states_; ++state) {
+      std::vector<int> more = live;
+      if (state != 0) more.insert(std::ranges::upper_bound(more, state), state);
+      line += fmt::format(" {}", level == 1 ? next_(state, live) : node_for(level - 1, more));
+    }
+    lines_ += line + '\n';
+    return nodes_.emplace(std::pair{level, live}, static_cast<int>(nodes_.size())).first->second;
+  }
+
+  int states_;
+  Transition next_;
+  std::map<std::pair<int, std::vector<int>>, int> nodes_;
+  std::string lines_;
+};
 
 /// `live` has the states of the live neighbours, in rising order.
 int sidorov_transition(int cell, const std::vector<int>& live) {
@@ -206,8 +220,8 @@ TEST_F(Golly, AgreesOnEachHenselLetter) {
 
 TEST_F(Golly, AgreesOnSidorovAndTheColourRulesOnEverySurface) {
   for (const std::string name : {"Sidorov", "Immigration", "QuadLife"}) {
-    add_file(name + ".rule",
-             rule_file(rule_named(name), name == "Sidorov" ? sidorov_transition : colour_transition));
+    const RuleTree tree(rule_named(name).states, name == "Sidorov" ? sidorov_transition : colour_transition);
+    add_file(name + ".rule", tree.file(name));
     expect_agreement_everywhere(name, "RuleLoader");
   }
 }
@@ -215,7 +229,7 @@ TEST_F(Golly, AgreesOnSidorovAndTheColourRulesOnEverySurface) {
 TEST_F(Golly, AgreesOnLargerThanLife) {
   for (const char* rule :
        {"R5,C0,M1,S34..58,B34..45,NM", "R3,C3,M0,S3..11,B5..9,NN", "R7,C9,M1,S6..42,B9..24,NC",
-        "R2,C0,M0,S5..9,B0..8,NM", "R16,C0,M1,S130..490,B250..400,NM"}) {
+        "R2,C0,M0,S5..9,B0..8,NM", "R16,C0,M1,S0..1089,B480..495,NM"}) {
     for (const char* surface : {"torus", "plane"}) {
       for (const Size size : {Size{32, 33}, {131, 65}})
         expect_agreement(shape_of(size, rule, surface), "Larger than Life", "", 3);

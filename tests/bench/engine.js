@@ -1,0 +1,219 @@
+// The engine's speed through the server's own commands, beside bgolly on the same soups.
+// Usage: node tests/bench/engine.js [speed] [large] [sleep] [threads] [huge]. Without a part it runs them
+// all. LIFECAST_ISA=avx2 or portable caps the instruction set. It fails if a figure misses.
+
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { connectSocket, connectWebSocket, until } from '../support/clients.js';
+import { startServer, temporaryFolder } from '../support/server.js';
+
+const GENERATIONS = 128;
+const SPEED_CASES = [
+  { name: 'Life', rule: 'B3/S23', width: 1024, height: 1024, least: 150, aim: 220 },
+  { name: 'Life', rule: 'B3/S23', width: 4096, height: 4096, least: 110, aim: 160 },
+  { name: 'Life', rule: 'B3/S23', width: 3000, height: 2000, least: 90, aim: 140 },
+  { name: 'HighLife', rule: 'B36/S23', width: 1024, height: 1024, least: 70, aim: 120 },
+  { name: 'Day & Night', rule: 'B3678/S34678', width: 1024, height: 1024, least: 70, aim: 120 },
+  { name: 'Isotropic B3/S2-i34q', rule: 'B3/S2-i34q', width: 1024, height: 1024, least: 30, aim: 45 },
+  { name: "Brian's Brain", rule: '/2/3', width: 1024, height: 1024, least: 1000, aim: 4000, algorithm: 'Generations' },
+];
+/** A part of its own, since bgolly takes half a minute over it. */
+const LARGE_CASE = { name: 'Life', rule: 'B3/S23', width: 16384, height: 16384, least: 70, aim: 105 };
+
+const flags = readFileSync('/proc/cpuinfo', 'utf8');
+const best = /avx512_vbmi2/.test(flags) ? 'avx512' : /avx2/.test(flags) ? 'avx2' : 'portable';
+const instructionSet = process.env.LIFECAST_ISA ?? best;
+/** The targets are for AVX-512. They are halved for AVX2, and there are none for other CPUs. */
+const share = { avx512: 1, avx2: 0.5 }[instructionSet] ?? 0;
+const patternFile = join(temporaryFolder(), 'soup.rle');
+
+const percentile = (values, part) => [...values].sort((a, b) => a - b)[Math.floor(part * (values.length - 1))];
+const median = (values) => percentile(values, 0.5);
+const shown = (value) => (value >= 100 ? Math.round(value).toLocaleString('en') : value.toPrecision(3));
+
+async function medianOf(times, measure) {
+  const values = [];
+  while (values.length < times) values.push(await measure());
+  return median(values);
+}
+
+function heading(what, ...columns) {
+  console.log(`\n${what.padEnd(40)}${columns.map((column) => column.padStart(11)).join('')}  target`);
+}
+
+function report(what, figures, target, met) {
+  const columns = figures.map((figure) => shown(figure).padStart(11)).join('');
+  console.log(`${what.padEnd(40)}${columns}  ${target}${met ? '' : '  MISSED'}`);
+  if (!met) process.exitCode = 1;
+}
+
+/** Runs `use(client, server)` against a fresh server that stores its rooms. */
+async function withServer(threads, use) {
+  const server = await startServer(null, {
+    flags: ['--threads', threads, '--no-rate-limits'],
+    data: temporaryFolder(),
+    env: { LIFECAST_ISA: instructionSet },
+  });
+  const client = await connectSocket(server);
+  await client.call('pause');
+  return use(client, server).finally(() => server.stop());
+}
+
+async function enterNewRoom(client, room, { width, height, rule = 'B3/S23' }) {
+  const { host_key: key } = await client.call({ cmd: 'create', room, width, height, rule });
+  await client.call({ cmd: 'join', room });
+  return key;
+}
+
+const step = (client, count) => client.call({ cmd: 'step', count });
+
+async function stepSoup(client) {
+  await client.call({ cmd: 'reset', seed: 1 });
+  return step(client, GENERATIONS);
+}
+
+/** Exports in bands, since one export of a large soup is over the limit. No row of a soup is empty. */
+async function saveForGolly(client, { width, height, rule }) {
+  writeFileSync(patternFile, `x = ${width}, y = ${height}, rule = ${rule}:T${width},${height}\n`);
+  const rows = Math.floor(2 ** 22 / width);
+  for (let y = 0; y < height; y += rows) {
+    const { pattern } = await client.call({ cmd: 'export', x: 0, y, width, height: Math.min(rows, height - y) });
+    const body = pattern.replace(/^[#x].*\n/gm, '');
+    appendFileSync(patternFile, y + rows < height ? body.replace('!', '$') : body);
+  }
+}
+
+function bgolly(...args) {
+  const start = performance.now();
+  const { status, stdout, error } = spawnSync('bgolly', [...args.map(String), patternFile], { encoding: 'utf8' });
+  if (status !== 0) throw new Error(`bgolly, of the package golly, failed: ${error ?? stdout}`);
+  return { stdout, milliseconds: performance.now() - start };
+}
+
+/** By bgolly's own timestamps of the first and last generation, which leave loading out. */
+function gollySoupMilliseconds(algorithm = 'QuickLife') {
+  const { stdout } = bgolly('-a', algorithm, '-b', '-q', '-m', GENERATIONS, '-i', GENERATIONS);
+  const secondsAt = (generation) => Number(new RegExp(`^(\\S+) ${generation}$`, 'm').exec(stdout)[1]);
+  return 1000 * (secondsAt(GENERATIONS) - secondsAt(0));
+}
+
+async function speed(boards) {
+  heading(`step ${GENERATIONS} of a 50% soup, one thread`, 'G cells/s', 'ms', 'bgolly ms', 'ratio');
+  for (const board of boards) {
+    await withServer(1, async (client) => {
+      const cells = board.width * board.height;
+      await enterNewRoom(client, 'soup', board);
+      const ours = await medianOf(cells > 2 ** 26 ? 3 : 15, async () => (await stepSoup(client)).elapsed_ms);
+      await client.call({ cmd: 'reset', seed: 1 });
+      await saveForGolly(client, board);
+      const quick = cells <= 2 ** 20 && !board.algorithm;
+      const peer = await medianOf(quick ? 5 : 1, () => gollySoupMilliseconds(board.algorithm));
+      report(
+        `${board.name} ${board.width}x${board.height}`,
+        [(cells * GENERATIONS) / ours / 1e6, ours, peer, peer / ours],
+        `at least ${board.least * share}, aim ${board.aim * share}`,
+        peer / ours >= board.least * share,
+      );
+    });
+  }
+}
+
+async function sleeping() {
+  heading('Empty and settled areas, one thread', 'ms', 'beside ms', 'ratio');
+  await withServer(1, async (client) => {
+    const acorn = 'x = 7, y = 3, rule = B3/S23:T16384,16384\nbo$3bo$2o2b3o!\n';
+    await enterNewRoom(client, 'acorn', { width: 16384, height: 16384 });
+    const ours = await medianOf(9, async () => {
+      await client.call({ cmd: 'load', pattern: acorn });
+      return (await step(client, 5000)).elapsed_ms;
+    });
+    writeFileSync(patternFile, acorn);
+    // Timestamps of so many short generations would slow bgolly, so a run of none is taken off instead.
+    const runOf = (generations) => medianOf(9, () => bgolly('-q', '-q', '-m', generations).milliseconds);
+    const peer = (await runOf(5000)) - (await runOf(0));
+    report('Acorn on 16384x16384, beside bgolly', [ours, peer, peer / ours], 'at least 10', peer / ours >= 10);
+
+    await enterNewRoom(client, 'aged', { width: 4096, height: 4096 });
+    const [first, sixth] = [[], []];
+    while (first.length < 5) {
+      await client.call({ cmd: 'reset', seed: 1 });
+      first.push((await step(client, 1000)).elapsed_ms);
+      await step(client, 4000);
+      sixth.push((await step(client, 1000)).elapsed_ms);
+    }
+    const [young, aged] = [median(first), median(sixth)];
+    report('4096x4096: 6th thousand, beside 1st', [aged, young, young / aged], 'at least 3', young / aged >= 3);
+  });
+}
+
+async function threads() {
+  if (availableParallelism() < 2) return console.log('\nThreads: this machine has one core.');
+  heading(`step ${GENERATIONS} of a soup on two threads`, 'ms', 'on one ms', 'ratio');
+  for (const side of [8192, 16384]) {
+    const measure = async (client) => {
+      await enterNewRoom(client, 'soup', { width: side, height: side });
+      const milliseconds = await medianOf(7, async () => (await stepSoup(client)).elapsed_ms);
+      return { milliseconds, hash: (await client.call('status')).hash };
+    };
+    const [one, two] = [await withServer(1, measure), await withServer(2, measure)];
+    if (one.hash !== two.hash) throw new Error('one thread and two gave different boards');
+    const ratio = one.milliseconds / two.milliseconds;
+    report(`Life ${side}x${side}`, [two.milliseconds, one.milliseconds, ratio], 'at least 1.7', ratio >= 1.7);
+  }
+}
+
+/** The pace of the room `main` as a share of its rate, and the delays of commands there, over 5 seconds. */
+async function smallRoomFigures(server) {
+  const rate = 10;
+  const client = await connectSocket(server);
+  await client.call({ cmd: 'rate', rate });
+  await client.call('resume');
+  const first = (await client.call('status')).generation;
+  const start = performance.now();
+  const delays = [];
+  while (performance.now() - start < 5000) {
+    const sent = performance.now();
+    await client.call({ cmd: 'set', cells: [[1, 1, 1]] });
+    delays.push(performance.now() - sent);
+    await sleep(20);
+  }
+  const generations = (await client.call('status')).generation - first;
+  return { pace: (1000 * generations) / (performance.now() - start) / rate, delays };
+}
+
+async function huge() {
+  const side = 65536;
+  heading(`A ${side}x${side} soup at full speed`, 'figure');
+  await withServer(availableParallelism(), async (client, server) => {
+    const before = server.memory();
+    const key = await enterNewRoom(client, 'huge', { width: side, height: side });
+    await client.call({ cmd: 'reset', seed: 1 });
+    const { elapsed_ms: milliseconds } = await step(client, 32);
+    report('G cells/s, all threads', [(32 * side * side) / milliseconds / 1e6], '', true);
+    await client.call({ cmd: 'rate', rate: 'max' });
+    await client.call('resume');
+    for (const zoom of [1, 8, 64]) {
+      const viewer = await connectWebSocket(server);
+      await viewer.call({ cmd: 'watch', room: 'huge', x: 0, y: 0, width: 1024 * zoom, height: 1024 * zoom, zoom });
+      await until(() => viewer.binaryFrames.length >= 2);
+    }
+    const { pace, delays } = await smallRoomFigures(server);
+    const bits = (8 * (server.memory('VmHWM') - before)) / side ** 2;
+    report('Peak bits a cell, watched at 3 zooms', [bits], 'at most 2.5', bits <= 2.5);
+    report("A small room's pace, of its rate", [pace], 'at least 0.95', pace >= 0.95);
+    report('Its commands, median ms', [median(delays)], '', true);
+    report('Its commands, slowest ms', [Math.max(...delays)], 'at most 50', Math.max(...delays) <= 50);
+    await client.call({ cmd: 'delete', room: 'huge', key });
+  });
+}
+
+const parts = { speed: () => speed(SPEED_CASES), large: () => speed([LARGE_CASE]), sleep: sleeping, threads, huge };
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
+const unknown = wanted.find((name) => !Object.hasOwn(parts, name));
+if (unknown) throw new Error(`${unknown} is not one of the parts: ${Object.keys(parts).join(', ')}`);
+console.log(`${cpus()[0].model}, ${availableParallelism()} cores, ${instructionSet}`);
+for (const name of wanted) await parts[name]();
