@@ -32,7 +32,8 @@ run_main_job() {
   local viewer frame
   read_ports "$1"
   shift
-  expect "the page is served" "$(fetch '')" '<canvas'
+  expect "the page is served" "$(fetch '')" '<title>Lifecast' main.js
+  expect "its script is served" "$(fetch main.js)" import
   expect "a script places a glider" \
     "$(send_lines pause clear '{"cmd":"place","name":"glider","x":5,"y":5}' status | tail -n 1)" '"population":5'
 
