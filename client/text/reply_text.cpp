@@ -112,7 +112,7 @@ std::string value_text(const Json& value) {
   } else {
     for (const std::string& key : ordered_keys(value, "phase name x y width height first last from to")) {
       const Json& item = value[key];
-      if (item.is_null() || item.empty()) continue;
+      if (item.empty() || item == "") continue;
       const std::string text = item.is_object() ? "(" + value_text(item) + ")" : value_text(item);
       parts.push_back(printable(key) + "=" + text);
     }

@@ -137,7 +137,7 @@ void Dialogs::press_in(Page& page, Key key) {
 void Dialogs::show_text(const std::string& title, std::string_view text) {
   const auto width = static_cast<std::size_t>(std::max(1, state_.screen.width - 4));
   std::vector<std::string> lines = lines_of(text);
-  if (lines.size() == 1 && text.find("host_key") == std::string_view::npos && lines[0].size() <= width) {
+  if (lines.size() == 1 && lines[0].size() <= width) {
     state_.tell(lines[0]);
     return;
   }
@@ -174,7 +174,11 @@ void Dialogs::run_command(const std::string& line) {
         const auto written = write_file(output, *payload);
         state_.tell(written ? "wrote " + output : written.error().message, !written);
       } else if (name == "duel") {
-        if (field<bool>(member(member(reply, "duel"), "sides").at(1), "bot")) link_.send({{"cmd", "enlist"}});
+        for (const Json& side : member(member(reply, "duel"), "sides")) {
+          if (field<bool>(side, "bot")) link_.send({{"cmd", "enlist"}});
+        }
+      } else if (spec->stores && !reply.contains("host_key")) {
+        state_.tell(name + ": done");  // A page would hide the change, and take the next keys.
       } else if (name != "join") {
         show_text(name, payload ? *payload : reply_text(*spec, reply));
       }

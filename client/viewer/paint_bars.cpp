@@ -137,8 +137,8 @@ void paint_scores(Screen& screen, const ViewerState& state) {
         fmt::format("● {} {}", is_side ? side_name(sides[index]) : fmt::format("team {}", team), standing),
         team == own ? " (you)" : "", state_colour(state.room, team));
   }
-  if (duel.is_object())
-    bar.add("duel: ", duel_news(duel), phase == "finished" ? " (" + text_field(duel, "reason") + ")" : "");
+  if (duel.is_object()) bar.add("", duel_news(duel));
+  if (phase == "finished") bar.write(text_field(duel, "reason"), theme::faint, false);
 }
 
 using Hints = std::vector<std::pair<std::string_view, std::string_view>>;

@@ -1,0 +1,132 @@
+#include <gmock/gmock.h>
+
+#include "client/viewer/controls.hpp"
+#include "client/viewer/paint.hpp"
+#include "common/base/random.hpp"
+#include "common/sync/codec.hpp"
+
+namespace lifecast {
+namespace {
+
+void expect_sound(const Camera& camera, bool wraps) {
+  const auto [area, zoom] = camera.wanted_view();
+  const Size board = camera.board();
+  EXPECT_TRUE(Rect::of(board).contains(area.origin()) && area.width <= board.width &&
+              area.height <= board.height);
+  EXPECT_TRUE(wraps || Rect::of(board).contains(area));
+  for (int dot = 0; dot < camera.dots().width; ++dot) {
+    const auto x = camera.columns().cell_at(dot);
+    if (!x) continue;
+    ASSERT_LT(wrapped(*x / zoom - area.x / zoom, divide_up(board.width, zoom)), divide_up(area.width, zoom));
+    ASSERT_THAT(dot - camera.columns().dot_of(*x).value(),
+                testing::AllOf(testing::Ge(0), testing::Lt(camera.magnify())));
+  }
+}
+
+TEST(Camera, AsksForAllThatItShowsAndReachesEveryCorner) {
+  Random random(1);
+  for (int round = 0; round < 400; ++round) {
+    SCOPED_TRACE(round);
+    const int longest = 1 << random.between(2, 16);
+    const Size board{random.between(3, longest), random.between(3, longest)};
+    const bool wraps = round % 2 == 0;
+    Camera camera;
+    camera.set_screen({random.between(10, 200), random.between(10, 60)}, static_cast<Style>(round % 3));
+    camera.set_board(board, wraps);
+    camera.zoom_by(random.between(-9, 5));
+    camera.pan({random.between(-9000, 9000), random.between(-9000, 9000)});
+    expect_sound(camera, wraps);
+    for (const Point corner : {Point{0, 0}, {board.width - 1, board.height - 1}}) {
+      camera.reveal(corner);
+      EXPECT_TRUE(camera.dot_of(corner));
+      expect_sound(camera, wraps);
+    }
+    camera.fit();
+    EXPECT_EQ(camera.columns().shown, camera.columns().blocks);
+    EXPECT_EQ(camera.rows().shown, camera.rows().blocks);
+  }
+}
+
+/// A viewer whose server is the test.
+class Viewer : public testing::Test {
+ protected:
+  void SetUp() override {
+    state.screen = {60, 12};
+    link.start();
+    answer_all();
+    Picture picture{{.population = 2, .board = {8, 4}, .view = {{0, 0, 8, 4}}}, Grid({8, 4})};
+    picture.values.set({0, 0}, 1);
+    picture.values.set({1, 3}, 1);
+    ASSERT_TRUE(link.receive({Incoming::Kind::binary, encode_binary(picture, nullptr, nullptr)}));
+  }
+
+  /// Accepts every command, and returns their names.
+  std::string answer_all() {
+    std::string names;
+    for (auto output = link.take_output(); !output.empty(); output = link.take_output()) {
+      for (const std::string& text : output) {
+        const Json message = Json::parse(text);
+        names += message.value("cmd", "ack") + " ";
+        if (message.contains("ack")) continue;
+        EXPECT_TRUE(
+            link.receive({Incoming::Kind::text, R"({"ok":true,"room":"main","width":8,"height":4})"}));
+      }
+    }
+    return names;
+  }
+
+  ViewerState state;
+  RoomLink link{Caller(), state};
+  Controls controls{state, link};
+};
+
+TEST_F(Viewer, DrawsEachStyle) {
+  const auto drawn = [this](Style style) {
+    state.style = style;
+    state.aim_camera();
+    state.camera.zoom_to(1);
+    return painted(state, {ColourDepth::none}).text();
+  };
+  EXPECT_THAT(drawn(Style::ascii),
+              testing::AllOf(testing::HasSubstr("|#.......|"), testing::HasSubstr("|.#......|")));
+  EXPECT_THAT(drawn(Style::half),
+              testing::AllOf(testing::HasSubstr("│▀       │"), testing::HasSubstr("│ ▄      │")));
+  EXPECT_THAT(drawn(Style::braille), testing::HasSubstr("│⢁   │"));
+}
+
+TEST_F(Viewer, AcknowledgesFramesAndThenFallsSilent) {
+  EXPECT_EQ(answer_all(), "ack ");
+  state.now += std::chrono::seconds(5);
+  EXPECT_EQ(answer_all(), "");
+}
+
+TEST_F(Viewer, SaysSoWhenAKeyCannotBeSent) {
+  link.stop();
+  controls.handle(Key{'r'});
+  EXPECT_THAT(state.notice.text, testing::HasSubstr("not sent"));
+  EXPECT_THAT(link.take_output(), testing::IsEmpty());
+}
+
+TEST_F(Viewer, ADamagedFrameCallsForANewConnection) {
+  EXPECT_EQ(link.receive({Incoming::Kind::binary, "\1\1"}).error().exit, Exit::unreachable);
+}
+
+TEST_F(Viewer, SurvivesAnyInputOnAnyScreen) {
+  constexpr std::string_view pressed = " nNbB[]rcuUhjklHJ+-f0madpwtFSDeyMTx?\r\x1b\x1b\x1b";
+  Random random(2);
+  for (int round = 0; round < 3000; ++round) {
+    if (round % 20 == 0) state.screen = {random.between(1, 70), random.between(1, 20)};
+    if (round % 3 == 0) {
+      controls.handle(Mouse{static_cast<Mouse::Action>(random.between(0, 4)),
+                            static_cast<Mouse::Button>(random.between(0, 3)),
+                            {random.between(-1, 70), random.between(-1, 20)}});
+    } else {
+      controls.handle(static_cast<Key>(pressed[random.next() % pressed.size()]));
+    }
+    answer_all();
+    ASSERT_EQ(std::ranges::count(painted(state, {}).text(), '\n'), state.screen.height);
+  }
+}
+
+}  // namespace
+}  // namespace lifecast
