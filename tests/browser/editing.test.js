@@ -131,7 +131,8 @@ describe('editing', () => {
     await ada.click('Load it');
     await eventually(() => room.status('rule', 'population'), ['B36/S23', 4]);
 
-    const [chooser] = await Promise.all([ada.page.waitForEvent('filechooser'), ada.page.keyboard.press('o')]);
+    await ada.openPanel('Patterns');
+    const [chooser] = await Promise.all([ada.page.waitForEvent('filechooser'), ada.click('Open a file')]);
     await chooser.setFiles({ name: 'wide.rle.gz', mimeType: 'application/gzip', buffer: gzipSync('x = 70, y = 1\n70o!') });
     await ada.sees('It is 70×1, and the board is only 40×24');
     await ada.click('Load it');

@@ -59,6 +59,12 @@ test('a torus pans without end, and a plane stops at its edge', () => {
   assert.equal(plane.onBoard({ x: 60, y: 0 }), null);
 });
 
+test('a board of a new size is fitted at its own place, not at a copy', () => {
+  const camera = makeCamera();
+  camera.setBoard({ ...camera.board, width: 8, height: 6 });
+  assert.deepEqual([camera.x, camera.y], [4, 3]);
+});
+
 test('everyone watches the whole of a modest board', () => {
   assert.deepEqual(chooseViewport({ width: 1024, height: 1024, wraps: true }, { x: 5, y: 5, width: 9, height: 9 }, 90, 1), {});
 });

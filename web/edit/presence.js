@@ -27,7 +27,7 @@ export class Presence {
     const { session, crowd, camera, editor, sketch, ghost, notices } = parts;
     this.#parts = parts;
     // The larger the crowd, the less often each of us speaks.
-    const send = throttled(() => clamp(crowd.viewers.get() * 8, 70, 5000), () => this.#send());
+    const send = throttled(() => clamp(crowd.viewers.get() * 3, 70, 30_000), () => this.#send());
     effect(() => {
       for (const cause of [crowd.viewers, camera.moved, editor.pointer, sketch.changed, ghost.figure, session.status]) cause.get();
       if (!session.embedded) send();

@@ -9,6 +9,17 @@ const LONGEST_FEED = 200;
 /** @param {FeedItem} item */
 const labelOf = (item) => `${item.time} ${item.person} ${item.text}`;
 
+/**
+ * Whether `later` only updates `earlier`, as each stop of a dragged slider does.
+ * @param {FeedItem | undefined} later
+ * @param {FeedItem} earlier
+ */
+export function supersedes(later, earlier) {
+  /** @param {FeedItem} item */
+  const gist = ({ kind, person, text }) => `${kind} ${person} ${text.replace(/[\d.]+/g, '')}`;
+  return later?.kind === 'action' && later.person !== '' && gist(later) === gist(earlier);
+}
+
 /** Who is in the room, and what they have lately said and done. */
 export class Crowd {
   viewers = new Signal(1);
@@ -49,7 +60,8 @@ export class Crowd {
   #merge(items) {
     const known = new Set(this.feed.get().map(labelOf));
     const fresh = items.filter((item) => !known.has(labelOf(item)));
-    this.feed.set([...this.feed.get(), ...fresh].sort((a, b) => a.time - b.time).slice(-LONGEST_FEED));
+    const all = [...this.feed.get(), ...fresh].sort((a, b) => a.time - b.time);
+    this.feed.set(all.filter((item, at) => !supersedes(all[at + 1], item)).slice(-LONGEST_FEED));
     return fresh;
   }
 }

@@ -54,7 +54,7 @@ export class Session {
     this.on('room', (event) => this.room.set(event));
     this.on('me', (event) => {
       this.me.set({ ...event, role: this.me.get().role });
-      if (!this.room.get().duel) this.refreshMe();
+      if (!this.buildingSide()) this.refreshMe(); // A region changes the role, which the event lacks.
     });
     this.on('missed', () => this.refreshMe());
     this.on('link', ({ live, message }) => this.linkTrouble.set(live ? '' : message));

@@ -4,6 +4,7 @@ import { el, fill } from '../base/dom.js';
 import { Signal, watch } from '../base/signal.js';
 import { capitalised, formatCount, formatDuration, plural } from '../base/text.js';
 import { visitRoom } from '../net/address.js';
+import { supersedes } from '../net/crowd.js';
 import { button, dot, iconButton, row } from './controls.js';
 
 /** @import {App} from '../app.js' */
@@ -75,9 +76,13 @@ export function feedLine({ kind, name, colour, text }) {
 /** Others' words and deeds, for a few seconds, while the People panel is closed. @param {App} app */
 export function makeTicker({ session, panel }) {
   const list = el('ul', { class: 'ticker feed', role: 'log', 'aria-label': 'Latest activity', hidden: () => panel.get() === 'people' });
+  /** @type {{item: FeedItem, line: HTMLElement} | null} */
+  let last = null;
   session.on('feed', (/** @type {{items: FeedItem[]}} */ { items }) => {
     for (const item of items.filter(({ person }) => person !== session.me.get().person).slice(-TICKER_ITEMS)) {
+      if (last && supersedes(item, last.item)) last.line.remove();
       const line = list.appendChild(feedLine(item));
+      last = { item, line };
       setTimeout(() => line.remove(), TICKER_MS);
     }
     while (list.children.length > TICKER_ITEMS) list.firstChild?.remove();

@@ -2,7 +2,7 @@
 
 import { el, fill } from '../base/dom.js';
 import { clamp } from '../base/geometry.js';
-import { Signal, derived } from '../base/signal.js';
+import { Signal, derived, watch } from '../base/signal.js';
 import { capitalised, formatCount, plural } from '../base/text.js';
 import { roomUrl } from '../net/address.js';
 import { button, dot } from './controls.js';
@@ -74,13 +74,28 @@ function makeSide(app, duel, number, ours) {
     joinable && button(number === 1 ? 'Join left' : 'Join right', () => app.session.run('enlist', { side: number })));
 }
 
-/** @type {(app: App, duel: Duel, ours: number) => Child[]} */
-function duelActions({ session, showsTimeline, notices }, duel, ours) {
-  const finished = duel.phase === 'finished';
-  const replay = async () => {
+/**
+ * Gives a function that runs the fight again from its start. The room would run on, so we stop it at the end.
+ * @param {App} app
+ */
+function makeReplay(app) {
+  const { session, showsTimeline } = app;
+  let replaying = false;
+  watch(() => session.room.get().duel?.phase, () => (replaying = false));
+  watch(() => app.generation() >= (session.room.get().duel?.generations ?? Infinity), (over) => {
+    if (over && replaying) session.run('seek', { generation: session.room.get().duel?.generations });
+    replaying &&= !over;
+  });
+  return async () => {
     showsTimeline.set(true);
-    if (await session.run('seek', { generation: session.room.get().history.first })) session.run('resume');
+    replaying = (await session.run('seek', { generation: session.room.get().history.first })) !== null;
+    if (replaying) session.run('resume');
   };
+}
+
+/** @type {(app: App, duel: Duel, ours: number, replay: () => unknown) => Child[]} */
+function duelActions({ session, notices }, duel, ours, replay) {
+  const finished = duel.phase === 'finished';
   const resign = async () => {
     if (await confirm('Leave the duel?', 'A side with nobody left loses.', 'Leave')) session.run('resign');
   };
@@ -102,6 +117,7 @@ function duelActions({ session, showsTimeline, notices }, duel, ours) {
 /** @param {App} app */
 export function makeScoreboard(app) {
   const { session } = app;
+  const replay = makeReplay(app);
   const clock = new Signal(Date.now());
   setInterval(() => clock.set(Date.now()), 250);
   // Scores come with the frames. Leaving them out here keeps the buttons still during a fight.
@@ -120,7 +136,7 @@ export function makeScoreboard(app) {
       el('div', { class: 'versus', 'data-phase': duel.phase },
         makeSide(app, duel, 1, ours), el('div', { class: 'phase' }, ...phaseOf(app, duel, ours, clock)), makeSide(app, duel, 2, ours)),
       (duel.phase === 'running' || duel.phase === 'finished') && makeShares(app, [1, 2]),
-      !session.embedded && el('div', { class: 'row wrapping centred' }, ...duelActions(app, duel, ours)),
+      !session.embedded && el('div', { class: 'row wrapping centred' }, ...duelActions(app, duel, ours, replay)),
     ];
   });
 }

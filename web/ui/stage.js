@@ -15,6 +15,9 @@ import { makeToolbar } from './toolbar.js';
 
 /** @import {App} from '../app.js' */
 
+/** Kept free even when the toolbar is away, so that the board does not jump with each change of tool. */
+const TOOLBAR_HEIGHT = 46;
+
 /** @param {App} app */
 function makeZoom({ camera, editor, presence }) {
   /** @param {() => void} move */
@@ -77,7 +80,7 @@ export function makeStage(app) {
     camera.setScreen({
       width, height, ratio: devicePixelRatio,
       top: scoreboard.offsetHeight ? scoreboard.getBoundingClientRect().bottom - top : 0,
-      bottom: controls ? bottom - controls.getBoundingClientRect().top : 0,
+      bottom: controls?.offsetHeight ? bottom - controls.getBoundingClientRect().top + TOOLBAR_HEIGHT : 0,
     });
   };
   const observer = new ResizeObserver(measure);

@@ -8,7 +8,7 @@ import { Signal } from '../base/signal.js';
 export const LARGEST_SCALE = 96;
 /** A glide covers about two thirds of what is left in this time. */
 const GLIDE_MS = 55;
-const FIT_MARGIN = 12;
+const FIT_MARGIN = 8;
 
 /**
  * Maps cells to CSS pixels. `x` and `y` are the board position at the middle of the view, and `scale` is a
@@ -135,7 +135,8 @@ export class Camera {
   setBoard(board) {
     const reshaped = board.width !== this.board.width || board.height !== this.board.height;
     this.fitted ||= reshaped || board.hexagonal !== this.board.hexagonal;
-    Object.assign(this, this.onBoard(this));
+    // Positions start again from the first copy of the board.
+    Object.assign(this, this.fitted ? { x: board.width / 2, y: board.height / 2 } : this.onBoard(this));
     this.board = board;
     this.#settle();
   }
