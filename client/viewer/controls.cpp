@@ -25,8 +25,8 @@ d      draw: arrows move, x toggles,
 p      pick a pattern: r rotates,     e y     enlist; ready
        f flips, enter places          M T     rematch; change team
 
-Drag to draw, and with the right      :       any command, such as :help
-button to pan. Paste RLE to place it. q       quit)";
+mouse  left draws, right pans         :       any command, such as :help
+paste  RLE, to place it               q       quit)";
 
 /// The keys that send a fixed command.
 constexpr std::array<std::pair<Key, std::string_view>, 13> command_keys = {{{'n', "step 1 wait=no"},

@@ -20,6 +20,7 @@ constexpr std::size_t max_populations = 24;
 constexpr std::size_t max_shared_cells = 256;
 constexpr auto cursor_interval = 200ms;
 constexpr auto watch_retry = 1s;
+constexpr auto budget_interval = 1s;
 
 bool may_pass(const Failure& failure) {
   return failure.code == "rate_limited" || failure.code == "busy";
@@ -213,12 +214,24 @@ void RoomLink::update_cursor() {
   queue(std::move(cursor));
 }
 
+/// No event tells that a budget has refilled.
+void RoomLink::update_budget() {
+  const Json& budget = member(state_.room, "budget");
+  const auto full = field<double>(budget, "cells");
+  if (field<double>(budget, "refill") <= 0 || field(state_.me, "cells_left", full) >= full ||
+      state_.now < next_budget_)
+    return;
+  next_budget_ = state_.now + budget_interval;
+  ask_who_i_am();
+}
+
 std::vector<std::string> RoomLink::take_output() {
   if (unacknowledged_ > 0)
     output_.push_back(fmt::format(R"({{"ack":{}}})", std::exchange(unacknowledged_, 0)));
   if (joined_) {
     update_watch();
     update_cursor();
+    update_budget();
   }
   return std::exchange(output_, {});
 }

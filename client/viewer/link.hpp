@@ -55,6 +55,7 @@ class RoomLink {
   void ask_who_i_am();
   void update_watch();
   void update_cursor();
+  void update_budget();
 
   Caller caller_;
   ViewerState& state_;
@@ -66,6 +67,7 @@ class RoomLink {
   Json cursor_;
   SteadyTime next_watch_;
   SteadyTime next_cursor_;
+  SteadyTime next_budget_;
 };
 
 }  // namespace lifecast

@@ -168,6 +168,17 @@ test('people, their cursors and their chat show as text', async (t) => {
   await shows(/Bo followed/);
 });
 
+test("a guest's budget is shown as it is spent and refills", async (t) => {
+  const { type, shows, other } = await setUp(t);
+  await other.call('budget 3 0 key=a-long-admin-key');
+  await shows(/3 cells left/);
+  await type('dxlxlx');
+  await shows(/0 cells left/);
+  await other.call('budget 3 2 key=a-long-admin-key');
+  await type('lx');
+  await shows(/3 cells left/);
+});
+
 test('a duel with the bot is played to its end', async (t) => {
   const { type, shows, other } = await setUp(t);
   await type('D cells=20 generations=20 rate=500\r');
