@@ -1,0 +1,187 @@
+// Fan-out on loopback: each figure beside its peer and its target. Exits with 1 if a target is missed.
+//
+//     node tests/bench/fanout.js [cost] [crowd] [frozen] [rooms] [idle] [-- server flags]
+
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { join } from 'node:path';
+
+import { connectSocket, metrics } from '../support/clients.js';
+import { Process, program, root, startServer, temporaryFolder } from '../support/server.js';
+
+const rate = 5;
+const words = process.argv.slice(2);
+const divide = words.includes('--') ? words.indexOf('--') : words.length;
+
+const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+const fixed = (value, digits = 2) => value.toFixed(digits);
+
+function report(name, figure, target = '', met = true) {
+  if (!met) process.exitCode = 1;
+  console.log(`${name.padEnd(46)}${figure.padEnd(44)}${target}${met ? '' : '  MISSED'}`.trimEnd());
+}
+
+/** A program that answers each line with a line of JSON. */
+class Tool extends Process {
+  lines = createInterface({ input: this.child.stdout });
+
+  async answer() {
+    const [line] = await Promise.race([once(this.lines, 'line'), this.exited.then(() => [null])]);
+    if (line === null) throw new Error(`${this.child.spawnfile} ended: ${this.stderr}`);
+    return JSON.parse(line);
+  }
+
+  ask(line) {
+    this.child.stdin.write(`${line}\n`);
+    return this.answer();
+  }
+}
+
+async function connectAll(load, count, rooms = 0) {
+  const joined = await load.ask(`connect ${count} ${rooms}`);
+  if (joined.with_board < count) throw new Error(`only ${joined.with_board} of ${count} viewers got a board`);
+}
+
+/** The server as it is deployed, with storage on, and paused. */
+async function startLifecast(pace = rate) {
+  const flags = ['--no-rate-limits', '--rate', pace, ...words.slice(divide + 1)];
+  const server = await startServer(null, { flags, data: temporaryFolder() });
+  const control = await connectSocket(server);
+  await control.call('pause');
+  const load = new Tool(program('lifecast-load'), [server.httpPort, pace]);
+  /** Runs the same young soup each time: its frames are the default room's largest. */
+  const play = async (generations) => {
+    await control.call('reset 1');
+    await sleep(500);
+    await control.call(`resume ${pace}`);
+    return measure(server, load, async () => {
+      await control.call(`wait ${generations}`);
+      await control.call('pause');
+    });
+  };
+  return { server, control, load, play, stop: () => Promise.all([load.stop(), server.stop()]) };
+}
+
+async function startPeer(path, args = []) {
+  const server = new Tool(path, args);
+  const load = new Tool(program('lifecast-load'), [await server.answer(), rate]);
+  const play = (generations, bytes) => measure(server, load, () => server.ask(`${generations} ${bytes} ${rate}`));
+  return { server, load, play, stop: () => Promise.all([load.stop(), server.stop()]) };
+}
+
+/** What the viewers saw of `action`, with the server's CPU time for each frame that reached one. */
+async function measure(server, load, action) {
+  const before = server.cpuSeconds();
+  await load.ask('mark');
+  await action();
+  await sleep(300);
+  const seconds = server.cpuSeconds() - before;
+  const seen = await load.ask('mark');
+  return { ...seen, micros: (1e6 * seconds) / seen.frames };
+}
+
+async function cost() {
+  const viewers = 5000;
+  const all = [
+    await startLifecast(),
+    await startPeer(program('lifecast-bare-send')),
+    await startPeer(process.execPath, [join(root, 'tests/bench/load/ws_peer.js')]),
+  ];
+  const [lifecast, bare, node] = all;
+  const empty = all.map(({ server }) => server.memory());
+  for (const { load } of all) await connectAll(load, viewers);
+  // The three take turns, so that a change in the machine's speed meets all of them.
+  const rounds = [];
+  let bytes = 0;
+  for (let round = 0; round < 5; round += 1) {
+    const ours = await lifecast.play(15);
+    bytes = Math.round(ours.bytes / ours.frames);
+    rounds.push([ours, await bare.play(15, bytes), await node.play(15, bytes)].map(({ micros }) => micros));
+  }
+  const micros = (index) => fixed(median(rounds.map((round) => round[index])));
+  const ratio = (index) => median(rounds.map((round) => round[0] / round[index]));
+  const kibibytes = (index) => (all[index].server.memory() - empty[index]) / viewers / 1024;
+  report(`5,000 viewers: CPU for a frame of ${bytes} bytes`, `${micros(0)} µs`);
+  report('  against a bare send() loop', `${fixed(ratio(1))} times ${micros(1)} µs`, 'at most 1.2 (aim 1.05)', ratio(1) <= 1.2);
+  report("  against Node's ws", `${fixed(ratio(2))} times ${micros(2)} µs`, 'below 1', ratio(2) < 1);
+  report('  memory for a viewer', `${fixed(kibibytes(0), 1)} KiB; ws ${fixed(kibibytes(2), 1)} KiB`, 'at most 10 KiB', kibibytes(0) <= 10);
+  await Promise.all(all.map(({ stop }) => stop()));
+}
+
+async function crowd() {
+  const { control, load, play, stop } = await startLifecast();
+  await connectAll(load, 10_000);
+  const { frames, missed, lost, p99_ms } = await play(50);
+  const { generation } = await control.call('status');
+  const whole = missed + lost === 0 && frames === generation * 10_000;
+  report('10,000 viewers at 5 generations a second', `${missed} of ${frames} missed; p99 ${fixed(p99_ms, 0)} ms`, 'none missed', whole);
+  await connectAll(load, 5000);
+  await control.call('resume');
+  const { with_board, seconds } = await load.ask('connect 5000');
+  report('5,000 reconnect at once', `${with_board} had their board in ${fixed(seconds)} s`, 'all', with_board === 5000);
+  await stop();
+}
+
+async function frozen() {
+  const { server, load, play, stop } = await startLifecast();
+  const delay = async () => median([await play(20), await play(20), await play(20)].map((seen) => seen.p99_ms));
+  const sent = async () => (await metrics(server)).lifecast_frames_sent_total;
+  await connectAll(load, 5000);
+  const before = await delay();
+  await load.ask('freeze');
+  // The kernel's buffers must fill before the server can tell.
+  for (let round = 0, felt = false; !felt; round += 1) {
+    if (round === 8) throw new Error('the server still sends frames to the frozen viewers');
+    const start = await sent();
+    const { frames } = await play(20);
+    felt = (await sent()) - start < frames * 1.07;
+  }
+  const memory = server.memory();
+  const after = await delay();
+  const growth = (server.memory() - memory) / 2 ** 20;
+  report("500 of 5,000 frozen: the others' p99 delay", `${fixed(after / before)} times ${fixed(before, 1)} ms`, 'at most 1.2', after <= 1.2 * before);
+  report('  memory over 60 generations', `grew ${fixed(growth)} MiB from ${fixed(memory / 2 ** 20, 1)} MiB`, 'flat: under 1 MiB', growth < 1);
+  await stop();
+}
+
+async function rooms() {
+  const { server, control, load, stop } = await startLifecast(10);
+  const names = Array.from({ length: 1000 }, (_, index) => `room-${index}`);
+  const inEach = (command) => Promise.all(names.map((room) => control.call({ ...command, room })));
+  await inEach({ cmd: 'create', width: 64, height: 64 });
+  await inEach({ cmd: 'reset' });
+  await inEach({ cmd: 'resume', rate: 10 });
+  await connectAll(load, 1000, 1000);
+  const before = await metrics(server);
+  await load.ask('mark');
+  const start = performance.now();
+  await sleep(10_000);
+  const { frames, missed } = await load.ask('mark');
+  const seconds = (performance.now() - start) / 1000;
+  const after = await metrics(server);
+  const rise = (name) => after[name] - before[name];
+  const lag = (1000 * rise('lifecast_pace_lag_seconds_total')) / rise('lifecast_paced_steps_total');
+  const pace = frames / 1000 / seconds;
+  report('1,000 watched 64x64 rooms at 10 a second', `${fixed(pace)} frames a second each; ${missed} missed`, 'at least 9.9', pace >= 9.9);
+  report('  mean lag, and CPU', `${fixed(lag)} ms; ${fixed((100 * rise('process_cpu_seconds_total')) / seconds, 0)}% of a core`);
+  await stop();
+}
+
+async function idle() {
+  const { server, control, stop } = await startLifecast();
+  for (const [name, command] of [['paused', 'pause'], ['running unwatched', 'resume 10']]) {
+    await control.call(command);
+    const before = server.cpuSeconds();
+    await sleep(4000);
+    const percent = (100 * (server.cpuSeconds() - before)) / 4;
+    report(`Idle server, main ${name}`, `${fixed(percent, 3)}% of a core`, 'under 1%', percent < 1);
+  }
+  await stop();
+}
+
+const sections = { cost, crowd, frozen, rooms, idle };
+for (const name of divide > 0 ? words.slice(0, divide) : Object.keys(sections)) {
+  if (!(name in sections)) throw new Error(`the sections are ${Object.keys(sections).join(', ')}`);
+  await sections[name]();
+}

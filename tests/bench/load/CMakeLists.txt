@@ -1,0 +1,6 @@
+add_executable(lifecast-load load.cpp)
+add_executable(lifecast-bare-send bare_send.cpp)
+foreach(program lifecast-load lifecast-bare-send)
+  target_link_libraries(${program} PRIVATE lifecast_base)
+  target_precompile_headers(${program} REUSE_FROM lifecast_base)
+endforeach()
