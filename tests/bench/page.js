@@ -50,7 +50,7 @@ async function replay(app, { frames, style }) {
     const picture = await replica.apply(bytes);
     const decoded = performance.now();
     painter.texture.update(picture, palette, []);
-    painter.paint(picture, { palette, shape: 'squares', character: '@', grid: true, ...style });
+    painter.paint(picture, { palette, shape: 'squares', character: 'O', grid: true, ...style });
     canvas.getContext('2d').getImageData(0, 0, 1, 1);
     times.push([decoded - started, performance.now() - decoded]);
   }

@@ -72,7 +72,8 @@ describe('the shared board', () => {
     await ada.field('Width').fill('50');
     await ada.click('Resize');
     await ada.field('Surface').selectOption('klein');
-    await eventually(() => room.status('width', 'surface'), [50, 'klein']);
+    await ada.page.getByRole('switch', { name: /Screensaver/ }).click();
+    await eventually(() => room.status('width', 'surface', 'screensaver'), [50, 'klein', true]);
     await ada.agreesWith(room);
   });
 

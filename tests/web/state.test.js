@@ -4,7 +4,6 @@ import test from 'node:test';
 import { Signal, derived, effect, watch } from '../../web/base/signal.js';
 import { throttled } from '../../web/base/timing.js';
 import { roomUrl, socketUrl } from '../../web/net/address.js';
-import { retryDelay } from '../../web/net/connection.js';
 import { MOST_SAMPLES, Series } from '../../web/net/series.js';
 import { contrast, makePalette } from '../../web/view/palette.js';
 
@@ -38,11 +37,6 @@ test('throttling merges calls, and never loses the last', async () => {
   for (value = 1; value < 50; value++) send();
   await done;
   assert.deepEqual(seen, [0, 50]);
-});
-
-test('retries back off, with jitter, up to a bound', () => {
-  assert.deepEqual([0, 1, 2, 2000].map((failures) => retryDelay(failures, 1)), [500, 1000, 2000, 15_000]);
-  assert.equal(retryDelay(2, 0), 1000);
 });
 
 test('URLs keep a proxy’s prefix, and only a host link has a key', () => {

@@ -25,6 +25,8 @@ export class Gestures {
     canvas.addEventListener('pointerleave', () => app.editor.point(null));
     canvas.addEventListener('contextmenu', (event) => event.preventDefault());
     canvas.addEventListener('wheel', (event) => this.#wheel(event), { passive: false });
+    // Otherwise Chromium takes a quick swipe for a fling, and swallows the next tap on a button.
+    canvas.addEventListener('touchmove', (event) => app.session.embedded || event.preventDefault(), { passive: false });
   }
 
   /** @param {MouseEvent} event */

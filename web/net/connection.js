@@ -40,6 +40,8 @@ export class Connection {
   #socket = null;
   /** Replies come in the order of their commands. @type {{resolve(reply: Message): void, reject(error: Refusal): void}[]} */
   #waiting = [];
+  /** @type {'heard' | 'quiet' | 'probed'} */
+  #pulse = 'heard';
   #failures = 0;
   #openedAt = Infinity;
   #url;
@@ -72,11 +74,27 @@ export class Connection {
     if (!socket) return;
     this.#socket = socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
+    this.#pulse = 'heard';
     for (const { reject } of this.#waiting.splice(0)) reject(new Refusal('offline', reason));
     if (Date.now() - this.#openedAt > STABLE_MS) this.#failures = 0;
     this.#openedAt = Infinity;
     setTimeout(() => this.open(), retryDelay(this.#failures++));
     this.#listener.lost();
+  }
+
+  /**
+   * Call it at intervals. A browser shows no pings, so a link that died in silence, as after a laptop's
+   * sleep, is found by asking. While a command is out we cannot tell, since it may just be a slow one.
+   */
+  checkPulse() {
+    if (this.#pulse === 'probed') {
+      this.restart();
+    } else if (this.#pulse === 'heard') {
+      this.#pulse = 'quiet';
+    } else if (this.#waiting.length === 0 && this.#socket?.readyState === WebSocket.OPEN) {
+      this.#pulse = 'probed';
+      this.ask('help', { command: 'help' }).catch(() => {});
+    }
   }
 
   /**
@@ -101,6 +119,7 @@ export class Connection {
 
   /** @param {string | ArrayBuffer} data */
   #receive(data) {
+    this.#pulse = 'heard';
     if (typeof data !== 'string') {
       this.#listener.frame(new Uint8Array(data));
       return;

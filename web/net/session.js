@@ -7,6 +7,7 @@ import { Connection, Refusal } from './connection.js';
 /** @import {Me, Message, Role, Room} from './types.js' */
 
 const ROLES = ['watch', 'draw', 'all', 'host'];
+const PULSE_MS = 15_000;
 
 /** Stands in until the server has described the room. @type {Room} */
 const UNKNOWN_ROOM = {
@@ -64,6 +65,7 @@ export class Session {
       const { guests, budget, teams, duel } = this.room.get();
       return JSON.stringify([guests, budget, teams, duel?.phase, duel?.sides.map((side) => side.players)]);
     }, () => this.refreshMe());
+    setInterval(() => this.connection.checkPulse(), PULSE_MS);
     // No event tells of a budget's refill.
     setInterval(() => {
       if ((this.me.get().cells_left ?? Infinity) < (this.room.get().budget?.cells ?? 0)) this.refreshMe();

@@ -10,7 +10,7 @@ import { paintGraph } from './graph.js';
 /** @import {App} from '../app.js' */
 /** @import {Scene} from '../view/scene.js' */
 
-const PROFILE_MS = 500;
+const PROFILE_MS = 1000;
 
 /** @param {App} app */
 function makeGraph({ stream, series, session, palette }) {
@@ -50,10 +50,12 @@ function makeProfile({ stream }, scene) {
     const now = totals();
     /** @type {(total: keyof typeof now, per: keyof typeof now) => number} */
     const mean = (total, per) => (now[total] - before[total]) / (now[per] - before[per] || Infinity);
-    profile.set({
+    // While no frames come, the times of the last ones stay.
+    const times = now.frames > before.frames && {
       step: mean('stepMs', 'frames'), encode: mean('encodeMs', 'frames'), decode: mean('decodeMs', 'frames'),
-      draw: mean('drawMs', 'draws'), frames: mean('frames', 'time') * 1000, bytes: mean('bytes', 'time') * 1000,
-    });
+      draw: mean('drawMs', 'draws'),
+    };
+    profile.set({ ...profile.get(), ...times, frames: mean('frames', 'time') * 1000, bytes: mean('bytes', 'time') * 1000 });
     before = now;
   }, PROFILE_MS);
 

@@ -89,7 +89,8 @@ export function listenToKeys(app, caret) {
     const chord = chordOf(event);
     const arrow = ARROWS[event.key];
     const onControl = event.target instanceof Element && event.target.closest('button, a, input, summary') !== null;
-    if (onControl && (chord === ' ' || chord === 'enter' || (arrow && event.target instanceof HTMLInputElement))) return;
+    if (onControl && (chord === ' ' || chord === 'enter')) return;
+    if (arrow && event.target instanceof Element && event.target.closest('input, .panel')) return;
     if (chord === 'ctrl+c' && String(getSelection())) return;
     if (arrow || actions[chord]) event.preventDefault();
     if (arrow) caret.move(...arrow, event.shiftKey);

@@ -11,7 +11,7 @@ import { button, dot, iconButton, row } from './controls.js';
 /** @import {FeedItem} from '../net/types.js' */
 
 const TICKER_MS = 6000;
-const TICKER_ITEMS = 4;
+const TICKER_ITEMS = 3;
 
 /** Tells of the room's news. @param {App} app */
 export function announceEvents({ session, notices }) {

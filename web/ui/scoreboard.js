@@ -12,6 +12,8 @@ import { confirm, copyText } from './dialogs.js';
 /** @import {Child} from '../base/dom.js' */
 /** @import {Duel, Side} from '../net/types.js' */
 
+const NARROW_SCREEN = 500;
+
 /** @param {Side} side */
 const nameOf = ({ bot, players }) => (bot ? 'Bot' : players.map((player) => player.name).join(', '));
 
@@ -114,9 +116,22 @@ function duelActions({ session, notices }, duel, ours, replay) {
   ];
 }
 
+/** Where the whole arena is too small for a finger, shows only our half while we build. @param {App} app */
+function frameOwnHalf({ session, camera }) {
+  let framed = false;
+  // After the next drawing, when the camera knows the arena and the scoreboard's height.
+  watch(() => session.buildingSide() !== null, () => requestAnimationFrame(() => setTimeout(() => {
+    const half = session.buildingSide()?.area;
+    if (!half && framed) camera.fit();
+    framed = half !== undefined && camera.screen.width < NARROW_SCREEN;
+    if (half && framed) camera.show({ x: half.x + half.width / 2, y: half.y + half.height / 2 }, half.width + 2);
+  })));
+}
+
 /** @param {App} app */
 export function makeScoreboard(app) {
   const { session } = app;
+  frameOwnHalf(app);
   const replay = makeReplay(app);
   const clock = new Signal(Date.now());
   setInterval(() => clock.set(Date.now()), 250);

@@ -38,6 +38,12 @@ function makeZoom({ camera, editor, presence }) {
       iconButton('fit', 'Fit to window', steer(() => camera.fit()))));
 }
 
+/** All that an embedded view shows besides the board. @param {App} app */
+function makeBadge(app) {
+  return el('a', { class: 'badge', href: roomUrl(location.href, app.session.name), target: '_blank' },
+    el('img', { src: 'favicon.svg', alt: 'Open in Lifecast', width: 20, height: 20 }), makeCounters(app));
+}
+
 /** @param {App} app */
 function cursorOf({ editor, ghost, selection, session }) {
   const pointer = editor.pointer.get();
@@ -60,17 +66,15 @@ export function makeStage(app) {
   const overlay = el('canvas', { id: 'overlay', 'aria-hidden': true });
   const scoreboard = makeScoreboard(app);
   const controls = session.embedded ? null : el('div', { class: 'controls' }, makeTimeline(app), makeDock(app));
-  const badge = session.embedded && el('a', { class: 'badge card', href: roomUrl(location.href, session.name), target: '_blank' },
-    el('img', { src: 'favicon.svg', alt: 'Open in Lifecast', width: 24, height: 24 }), makeCounters(app));
+  const footer = controls ?? makeBadge(app);
 
   const element = el('main', {},
     cells, overlay,
     el('p', { class: 'unseen', 'aria-live': 'polite' }, () => caret.description.get()),
     controls && makeMinimap(app),
     controls && makeZoom(app),
-    controls && el('div', { class: 'bottom' }, makeTicker(app), makeToolbar(app), controls),
+    controls ? el('div', { class: 'bottom' }, makeTicker(app), makeToolbar(app), controls) : footer,
     controls && makeWelcome(),
-    badge,
     makeShutter(app),
     el('div', { class: 'top' }, scoreboard, makeConditions(app), makeToasts(app)));
 
@@ -80,11 +84,12 @@ export function makeStage(app) {
     camera.setScreen({
       width, height, ratio: devicePixelRatio,
       top: scoreboard.offsetHeight ? scoreboard.getBoundingClientRect().bottom - top : 0,
-      bottom: controls?.offsetHeight ? bottom - controls.getBoundingClientRect().top + TOOLBAR_HEIGHT : 0,
+      bottom: footer.offsetHeight ? bottom - footer.getBoundingClientRect().top + (controls ? TOOLBAR_HEIGHT : 0) : 0,
     });
   };
   const observer = new ResizeObserver(measure);
-  for (const part of [element, scoreboard, controls]) if (part) observer.observe(part);
+  for (const part of [element, scoreboard, footer]) observer.observe(part);
+  addEventListener('resize', measure); // For a move to a screen of another pixel ratio.
 
   new Gestures(cells, app);
   return { element, caret, scene: new Scene(app, cells, overlay) };

@@ -16,6 +16,13 @@ const MOST_SWATCHES = 6;
 /** @param {string | (() => string)} text */
 const note = (text) => el('span', { class: 'note' }, text);
 
+/**
+ * An icon, with the first word of its label where there is room.
+ * @type {(name: import('./icons.js').IconName, label: string, onclick: () => unknown) => HTMLElement}
+ */
+const action = (name, label, onclick) =>
+  button(label.split(' ')[0], onclick, { icon: name, class: 'button quiet action', 'aria-label': label, title: label });
+
 /** @param {{twist(twist: Twist): unknown}} target */
 const twists = (target) => [
   iconButton('rotate', 'Rotate', () => target.twist('rotate'), { title: 'Rotate (R)' }),
@@ -26,7 +33,7 @@ const twists = (target) => [
 /** @type {(app: App) => Child[]} */
 function ghostTools({ ghost, session }) {
   return [
-    el('b', { class: 'note' }, () => ghost.title.get()),
+    el('b', { class: 'note heading' }, () => ghost.title.get()),
     ...twists(ghost),
     button('Place', () => ghost.place(), { class: 'button primary', title: 'Or click the board; Shift+click places many' }),
     button('Load', () => ghost.load(), { title: 'Replace the board with this pattern', hidden: () => !session.mayControl() }),
@@ -38,15 +45,15 @@ function ghostTools({ ghost, session }) {
 function selectionTools(app) {
   const { selection, session } = app;
   return [
-    el('b', { class: 'note' }, () => formatSize(selection.area.get() ?? { width: 0, height: 0 })),
-    iconButton('copy', 'Copy as RLE', () => copyCells(app)),
+    el('b', { class: 'note heading' }, () => formatSize(selection.area.get() ?? { width: 0, height: 0 })),
+    action('copy', 'Copy as RLE', () => copyCells(app)),
     when(() => session.mayControl(),
-      iconButton('cut', 'Cut', () => copyCells(app, true)),
-      iconButton('trash', 'Clear', () => selection.fill(0)),
-      iconButton('reset', 'Randomise', () => selection.fill(0.5)),
+      action('cut', 'Cut', () => copyCells(app, true)),
+      action('trash', 'Clear', () => selection.fill(0)),
+      action('reset', 'Randomise', () => selection.fill(0.5)),
       ...twists(selection)),
-    iconButton('search', 'Analyse', () => showAnalysis(app)),
-    iconButton('save', 'Save to the library', () => saveCells(app)),
+    action('search', 'Analyse', () => showAnalysis(app)),
+    action('save', 'Save to the library', () => saveCells(app)),
     iconButton('close', 'Deselect', () => selection.area.set(null)),
   ];
 }
@@ -108,7 +115,7 @@ function drawTools(app) {
 
 /** @param {App} app */
 export function makeToolbar(app) {
-  const { editor, ghost, selection, session } = app;
+  const { editor, ghost, selection, session, sketch } = app;
   const modes = {
     ghost: ghostTools,
     selection: selectionTools,
@@ -122,6 +129,7 @@ export function makeToolbar(app) {
     const tool = editor.activeTool();
     if (ghost.figure.get()) return 'ghost';
     if (selection.area.get()) return 'selection';
+    if (tool === 'pan' && sketch.stagedCells().length > 0) return 'draw';
     if (tool === 'pan' && session.status.get() === 'live' && !session.may('draw')) return 'watch';
     return tool === 'draw' && editor.isTooSmallToDraw() ? 'far' : tool;
   });

@@ -205,7 +205,8 @@ export class Camera {
     const across = Math.max(width - 2 * FIT_MARGIN, 32) / (this.board.width + this.shear * this.board.height);
     const down = Math.max(height - top - bottom - 2 * FIT_MARGIN, 32) / (this.board.height * this.pitch);
     const pixels = Math.min(across, down, LARGEST_SCALE) * ratio;
-    const even = Math.floor(pixels) / pixels > 0.85 ? Math.floor(pixels) : pixels;
+    // A whole number of pixels to a cell looks crisper, and is worth a slightly smaller board.
+    const even = Math.floor(pixels) / pixels > 0.92 ? Math.floor(pixels) : pixels;
     return { x: this.board.width / 2, y: this.board.height / 2, scale: even / ratio };
   }
 

@@ -27,9 +27,9 @@ const SCHEMES = {
       heat: ['#ffe6a6', '#f7903f', '#bd2f62', '#35104f'] },
   },
   distinct: {
-    dark: { live: '#ffc233', teams: ['#56b4e9', '#e69f00', '#f5f5f5', '#c2629a'], ramp: ['#2f62b8', '#9aa3ad', '#ffdd55'],
+    dark: { live: '#ffc233', teams: ['#4aa3e8', '#e07b00', '#f0e442', '#ffffff'], ramp: ['#2f62b8', '#9aa3ad', '#ffdd55'],
       heat: ['#14305e', '#3f7fd0', '#ffdd55'] },
-    light: { live: '#0b4f9e', teams: ['#0072b2', '#cc8400', '#111111', '#c96fa1'], ramp: ['#e3ac2d', '#6f7f94', '#06285c'],
+    light: { live: '#0b4f9e', teams: ['#0061a8', '#d55e00', '#b3a000', '#222222'], ramp: ['#e3ac2d', '#6f7f94', '#06285c'],
       heat: ['#ffe9a8', '#5b93d1', '#06285c'] },
   },
   mono: {

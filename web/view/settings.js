@@ -35,7 +35,7 @@ export class Settings {
   colourBy = choice('colourBy');
   palette = choice('palette');
   grid = stored('grid', /** @type {boolean} */ (true));
-  character = stored('character', /** @type {string} */ ('@'), (text) => text.length > 0);
+  character = stored('character', /** @type {string} */ ('O'), (text) => text.length > 0);
   #systemIsDark = new Signal(false);
 
   constructor() {

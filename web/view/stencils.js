@@ -41,6 +41,8 @@ function drawTile(context, { kind, size, colour, character = '', gap = 0 }) {
     Object.assign(context, { font: 'bold 104px ui-monospace, Menlo, Consolas, monospace', textAlign: 'center' });
     const { actualBoundingBoxAscent: ascent, actualBoundingBoxDescent: descent } = context.measureText(character);
     context.fillText(character, 50, 50 + (ascent - descent) / 2, 100);
+    context.lineWidth = 5;
+    context.strokeText(character, 50, 50 + (ascent - descent) / 2, 100);
     return;
   }
   const width = 1 - gap / size;
