@@ -61,10 +61,9 @@ Result<StreamState> Archive::measure() {
 
 Status Archive::probe() {
   // No room or pattern has such a key.
-  const std::string key = "+probe";
-  const Result<std::uint64_t> sequence = journals_.put(key, "?");
+  const Result<std::uint64_t> sequence = journals_.put("+probe", "?");
   LIFECAST_TRY(sequence);
-  return journals_.purge(key, *sequence + 1);
+  return journals_.erase(*sequence);
 }
 
 }  // namespace lifecast

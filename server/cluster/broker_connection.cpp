@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <fstream>
 #include <future>
 #include <list>
 
@@ -88,6 +89,10 @@ Status set_servers(natsOptions* settings, std::string_view urls) {
 
 Status set_secrets(natsOptions* settings, const ClusterOptions& options) {
   if (!options.credentials_file.empty()) {
+    // The client reads it only when it connects, and then gives no cause.
+    if (!std::ifstream(options.credentials_file)) {
+      return fail(Code::bad_request, "cannot read the NATS credentials {}", options.credentials_file);
+    }
     LIFECAST_TRY(check_nats(
         natsOptions_SetUserCredentialsFromFiles(settings, options.credentials_file.c_str(), nullptr),
         "read the NATS credentials"));

@@ -16,6 +16,11 @@ int stream_error_code(const Json& answer) {
   return answer.value("/error/err_code"_json_pointer, 0);
 }
 
+/// By default the broker would overwrite the message with noise.
+Json erasure_of(std::uint64_t sequence) {
+  return {{"seq", sequence}, {"no_erase", true}};
+}
+
 /// Passes on an answer that holds no error.
 Result<Json> stream_accepted(Json answer) {
   if (!answer.contains("error")) return answer;
@@ -127,7 +132,16 @@ Result<std::optional<StreamMessage>> JetStream::first_after(std::uint64_t sequen
   return find({{"seq", sequence + 1}, {"next_by_subj", prefix_ + "*"}});
 }
 
-Status JetStream::purge(const std::string& key, std::uint64_t before) {
+Status JetStream::erase(std::uint64_t sequence) {
+  LIFECAST_TRY(call("MSG.DELETE", erasure_of(sequence)).and_then(stream_accepted));
+  return {};
+}
+
+Status JetStream::purge(const std::string& key, std::uint64_t before, std::span<const std::uint64_t> known) {
+  // Without waiting for each: the purge comes behind them, and makes up for any that fails.
+  for (const std::uint64_t sequence : known) {
+    connection_.publish("$JS.API.STREAM.MSG.DELETE." + name_, to_text(erasure_of(sequence)));
+  }
   // To the broker, "before 1" means all.
   if (before <= 1) return {};
   LIFECAST_TRY(call("PURGE", {{"filter", prefix_ + key}, {"seq", before}}).and_then(stream_accepted));

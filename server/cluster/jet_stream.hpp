@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 
 #include "server/cluster/broker_connection.hpp"
@@ -45,8 +46,11 @@ class JetStream {
   Result<std::optional<StreamMessage>> at(std::uint64_t sequence);
   Result<std::optional<StreamMessage>> first_after(std::uint64_t sequence);
 
-  /// Drops the key's messages before a sequence.
-  Status purge(const std::string& key, std::uint64_t before);
+  Status erase(std::uint64_t sequence);
+
+  /// Drops the key's messages before a sequence. Those that are `known` are erased one by one, since
+  /// nats-server 2.9.10 goes on counting what it purges against its limit until it is restarted.
+  Status purge(const std::string& key, std::uint64_t before, std::span<const std::uint64_t> known);
 
   Result<StreamState> state();
   Result<std::set<std::string>> keys();

@@ -78,7 +78,8 @@ Result<Journal> Journal::find(JetStream& stream, const std::string& key) {
 Result<std::vector<Parcel>> Journal::read() {
   std::vector<Parcel> records;
   std::vector<std::string> chunks;
-  length_ = {};
+  sequences_.clear();
+  bytes_ = 0;
   for (std::uint64_t sequence = last_; sequence != 0;) {
     const auto found = stream_->at(sequence);
     LIFECAST_TRY(found);
@@ -87,8 +88,8 @@ Result<std::vector<Parcel>> Journal::read() {
     Result<JournalLine> line = parse_journal_line(key_, *message);
     LIFECAST_TRY(line);
     const JournalHeading& heading = line->heading;
-    sequence = heading.previous;
-    length_ = {length_.messages + 1, length_.bytes + line->chunk.size()};
+    sequences_.push_back(std::exchange(sequence, heading.previous));
+    bytes_ += line->chunk.size();
 
     const bool torn = chunks.empty() && heading.part + 1 != heading.parts;
     if (torn || heading.kind == "mark") continue;
@@ -99,6 +100,7 @@ Result<std::vector<Parcel>> Journal::read() {
     records.push_back(std::move(*record));
     if (heading.kind == "whole") {
       std::ranges::reverse(records);
+      std::ranges::reverse(sequences_);
       return records;
     }
   }
@@ -116,21 +118,28 @@ Status Journal::append(Rope change) {
 }
 
 Status Journal::rewrite(Rope whole) {
-  const StreamState before = length_;
+  const StreamState before = length();
   const bool has_past = last_ != 0;
   const Result<std::uint64_t> first = write("whole", exists_ ? owner_ : "", true, std::move(whole));
   LIFECAST_TRY(first);
-  length_ = {length_.messages - before.messages, length_.bytes - before.bytes};
+
   // However late this comes, it drops only what no reader needs. If it fails, the next one makes up for it.
-  if (has_past) std::ignore = stream_->purge(key_, *first);
+  if (has_past) std::ignore = stream_->purge(key_, *first, std::span(sequences_).first(before.messages));
+  sequences_.erase(sequences_.begin(), std::ranges::find(sequences_, *first));
+  bytes_ -= before.bytes;
   return {};
 }
 
 Status Journal::erase() {
+  // To learn its sequences. One that cannot be read is erased all the same.
+  if (sequences_.empty()) std::ignore = read();
   const Result<std::uint64_t> mark = write("mark", "", false, {});
   if (!mark && mark.error().code != Code::storage) return fail(mark.error());
-  // A full broker takes no mark, but then the purge alone will do.
-  const Status purged = stream_->purge(key_, last_ + 1);
+  // The last message goes last, so that no earlier one is ever the latest. A full broker takes no mark,
+  // but then this alone will do.
+  std::erase(sequences_, last_);
+  const Status purged =
+      stream_->purge(key_, last_, sequences_).and_then([&] { return stream_->erase(last_); });
   return mark ? Status() : purged;
 }
 
@@ -154,7 +163,8 @@ Result<std::uint64_t> Journal::write(std::string_view kind, const std::string& o
     last_ = *stored;
     owner_ = heading.owner;
     exists_ = heading.exists;
-    length_ = {length_.messages + 1, length_.bytes + chunk.size()};
+    sequences_.push_back(last_);
+    bytes_ += chunk.size();
   }
   return first;
 }

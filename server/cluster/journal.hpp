@@ -39,7 +39,7 @@ class Journal {
   Status erase();
 
   /// The messages that `read` would go through, and their bytes. Known after `read` or `rewrite`.
-  [[nodiscard]] StreamState length() const { return length_; }
+  [[nodiscard]] StreamState length() const { return {sequences_.size(), bytes_}; }
   [[nodiscard]] std::size_t chunk_bytes() const { return stream_->chunk_bytes(); }
 
  private:
@@ -54,7 +54,9 @@ class Journal {
   std::uint64_t last_ = 0;
   std::string owner_;
   bool exists_ = false;
-  StreamState length_;
+  /// Of the messages that this view has read or written, oldest first.
+  std::vector<std::uint64_t> sequences_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace lifecast

@@ -12,7 +12,7 @@ Status SharedIndex::erase_unless(const std::string& key, const std::function<boo
   LIFECAST_TRY(found);
   const std::optional<StreamMessage>& line = *found;
   if (!line || is_wanted()) return {};
-  return stream_.purge(key, line->sequence + 1);
+  return stream_.erase(line->sequence);
 }
 
 void SharedIndex::learn(const StreamMessage& line) {

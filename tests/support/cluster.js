@@ -1,0 +1,106 @@
+// A real NATS broker and real nodes, all on loopback.
+
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import net from 'node:net';
+import { join } from 'node:path';
+
+import { until } from './clients.js';
+import { Process, startServer, temporaryFolder } from './server.js';
+
+class Broker {
+  folder = temporaryFolder();
+  port = -1;
+
+  constructor(config, jetstream) {
+    const storage = jetstream === false ? '' : `jetstream { store_dir: "${this.folder}", ${jetstream} }`;
+    writeFileSync(join(this.folder, 'nats.conf'), `${storage}\n${config}\n`);
+  }
+
+  get url() {
+    return `nats://127.0.0.1:${this.port}`;
+  }
+
+  /** Starts it, or starts it again with its port and its data. */
+  async start() {
+    const args = ['-c', join(this.folder, 'nats.conf'), '-a', '127.0.0.1', '-p', this.port];
+    const started = new Process('nats-server', args, { env: { PATH: `${process.env.PATH}:/usr/sbin` } });
+    this.process = started;
+    await until(() => started.stderr.includes('Server is ready') || !started.running);
+    if (!started.running) throw new Error(`nats-server did not start:\n${started.stderr}`);
+    this.port = Number(/client connections on \S+:(\d+)/.exec(started.stderr)[1]);
+  }
+
+  /** Sends lines of the NATS protocol, and gives the socket, with all that has come in `heard`. */
+  talk(lines) {
+    const socket = net.connect(this.port, '127.0.0.1').setEncoding('latin1');
+    socket.heard = '';
+    socket.on('data', (text) => (socket.heard += text)).on('error', () => {});
+    socket.write(['CONNECT {"verbose":false}', ...lines, ''].join('\r\n'));
+    return socket;
+  }
+
+  /** A call to JetStream's API. */
+  async ask(subject, query = {}) {
+    const body = JSON.stringify(query);
+    const inbox = `_INBOX.test${Math.random().toString(36).slice(2)}`;
+    const socket = this.talk([`SUB ${inbox} 1`, `PUB $JS.API.${subject} ${inbox} ${body.length}`, body]);
+    const answer = await until(() => /^MSG .*\r\n(.*)\r\n/m.exec(socket.heard)).finally(() => socket.destroy());
+    return JSON.parse(answer[1]);
+  }
+}
+
+/** `config` is added to the broker's configuration, and `jetstream` to that section; false leaves it out. */
+export async function startBroker(t, { config = '', jetstream = '' } = {}) {
+  const broker = new Broker(config, jetstream);
+  t?.after(() => broker.process.stop('SIGKILL'));
+  await broker.start();
+  return broker;
+}
+
+/** Starts a node, as startServer does. */
+export async function startNode(t, url, flags = []) {
+  const node = await startServer(null, { flags: ['--nats', url, '--no-rate-limits', '--threads', 1, ...flags] });
+  t?.after(() => node.stop('SIGKILL'));
+  return node;
+}
+
+/** A broker and nodes that all start at once. */
+export async function startCluster(t, { size = 3, flags = [], ...brokerOptions } = {}) {
+  const broker = await startBroker(t, brokerOptions);
+  const nodes = await Promise.all(Array.from({ length: size }, () => startNode(t, broker.url, flags)));
+  return { broker, nodes };
+}
+
+/** The node that the room's journal names as its owner, if any. */
+export async function ownerOf({ broker, nodes }, room) {
+  const query = { last_by_subj: `lifecast.rooms.${room}` };
+  const { message } = await broker.ask('STREAM.MSG.GET.lifecast_rooms', query);
+  const { owner } = JSON.parse(Buffer.from(message.data, 'base64').toString('latin1').split('\n')[0]);
+  return owner ? nodes.find((node) => node.stderr.includes(`as node ${owner.split('.')[0]}.`)) : undefined;
+}
+
+/** A way to the broker that can fail for one node alone: `cut` closes it and `mend` opens it again. */
+export async function startRelay(t, broker) {
+  const sockets = new Set();
+  let broken = false;
+  const listener = net.createServer({ noDelay: true }, (near) => {
+    if (broken) return near.destroy();
+    const far = net.connect({ port: broker.port, host: '127.0.0.1', noDelay: true });
+    for (const [from, to] of [[near, far], [far, near]]) {
+      sockets.add(from);
+      from.on('error', () => {}).on('close', () => to.destroy()).pipe(to);
+    }
+  });
+  await once(listener.listen(0, '127.0.0.1'), 'listening');
+  const cut = () => {
+    broken = true;
+    for (const socket of sockets) socket.destroy();
+    sockets.clear();
+  };
+  t.after(() => {
+    cut();
+    listener.close();
+  });
+  return { url: `nats://127.0.0.1:${listener.address().port}`, cut, mend: () => (broken = false) };
+}

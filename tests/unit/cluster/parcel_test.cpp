@@ -1,0 +1,49 @@
+#include "server/cluster/parcel.hpp"
+
+#include <gmock/gmock.h>
+
+namespace lifecast {
+namespace {
+
+std::string flattened(Rope rope, std::size_t step) {
+  std::string bytes;
+  while (rope.size() > 0) rope.take(step, bytes);
+  return bytes;
+}
+
+RoomRecord sample_record() {
+  const auto bytes = [](std::string text) { return std::make_shared<const std::string>(std::move(text)); };
+  return {.room = "a",
+          .settings = "not UTF-8: \xff",
+          .position = "{}",
+          .listing = {{"used", 7}},
+          .entries = {{-1, bytes("receipt")}, {2, bytes(std::string("\0\n", 2))}, {3, bytes("")}},
+          .removed = {1}};
+}
+
+std::string packed_sample(std::size_t step) {
+  Parcel parcel;
+  enclose_record(parcel, sample_record());
+  return flattened(pack(parcel), step);
+}
+
+TEST(Parcel, CarriesARecordHoweverItIsCut) {
+  const RoomRecord sent = sample_record();
+  for (const std::size_t step : {1, 7, 1000}) {
+    const RoomRecord found = unpack(packed_sample(step)).and_then(enclosed_record).value();
+    EXPECT_THAT(found, testing::FieldsAre(sent.room, sent.settings, sent.position, testing::_,
+                                          testing::SizeIs(3), sent.removed));
+    EXPECT_TRUE(found.listing == sent.listing);
+    for (const auto& [id, bytes] : sent.entries) EXPECT_EQ(*found.entries.at(id), *bytes);
+  }
+}
+
+TEST(Parcel, IsRefusedIfShortOrLong) {
+  const std::string bytes = packed_sample(1000);
+  for (std::size_t length = 0; length < bytes.size(); ++length) EXPECT_FALSE(unpack(bytes.substr(0, length)));
+  EXPECT_FALSE(unpack(bytes + '!'));
+  EXPECT_FALSE(enclosed_record({}));
+}
+
+}  // namespace
+}  // namespace lifecast
