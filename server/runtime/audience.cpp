@@ -12,7 +12,7 @@ constexpr Duration least_report_interval = 100ms;
 constexpr Duration longest_report_interval = 2s;
 constexpr Duration node_lifetime = 7s;
 
-Json watch_reply(const Seat& seat, const Shape& shape) {
+Json watch_reply(const Subscription& seat, const Shape& shape) {
   if (!seat.view) return {{"format", "none"}};
   const Viewport view = seat.view->on(shape);
   Json reply = {{"format", seat.format == FrameFormat::json ? "json" : "binary"},
@@ -37,7 +37,7 @@ Audience::~Audience() {
   facilities_.metrics.viewers -= std::ssize(seats_);
 }
 
-Result<Admission> Audience::seat(Seat seat, Room& room) {
+Result<Admission> Audience::seat(Subscription seat, Room& room) {
   std::shared_ptr<Channel> channel;
   if (seat.view) {
     has_news_ |= next_showing(room).has_value();
@@ -60,7 +60,7 @@ Result<Admission> Audience::seat(Seat seat, Room& room) {
   return admission;
 }
 
-void Audience::vacate(const Seat& seat, Room* room) {
+void Audience::vacate(const Subscription& seat, Room* room) {
   if (seat.view) broadcast_.leave(*seat.view, room != nullptr ? &room->timeline() : nullptr);
   if (--bells_[seat.bell] == 0) bells_.erase(seat.bell);
   --facilities_.metrics.viewers;

@@ -27,7 +27,7 @@ struct Bell {
 };
 
 /// One connection's wish to watch a room.
-struct Seat {
+struct Subscription {
   /// Tells the connections apart. Taking a seat with a ticket that has one replaces it.
   std::uint64_t ticket = 0;
   Person person;
@@ -51,7 +51,7 @@ class Audience {
   explicit Audience(Facilities& facilities);
   ~Audience();
 
-  Result<Admission> seat(Seat seat, Room& room);
+  Result<Admission> seat(Subscription seat, Room& room);
   void unseat(std::uint64_t ticket, Room* room);
 
   /// Ends every watch, with a `closed` event.
@@ -90,12 +90,12 @@ class Audience {
     TimePoint heard;
   };
 
-  void vacate(const Seat& seat, Room* room);
+  void vacate(const Subscription& seat, Room* room);
 
   Facilities& facilities_;
   Broadcast broadcast_;
   std::shared_ptr<EventLog> log_ = std::make_shared<EventLog>();
-  std::unordered_map<std::uint64_t, Seat> seats_;
+  std::unordered_map<std::uint64_t, Subscription> seats_;
   /// With the number of seats that use each.
   std::map<std::shared_ptr<Bell>, int> bells_;
   std::map<std::string, Node> nodes_;

@@ -22,7 +22,7 @@ Lane lane_for(const Request& request) {
   const bool large = request.text("pattern").size() > light_pattern_bytes ||
                      (cells != request.arguments.end() && cells->size() > light_cell_count);
   // A name may lead to the store or to a file.
-  return large || request.spec->cost > 1 || request.has("name") ? Lane::heavy : Lane::light;
+  return large || request.spec->cost > 1 || request.has("name") ? Lane::chore : Lane::light;
 }
 
 Error stopping_error() {
@@ -41,9 +41,9 @@ struct Hub::Parts {
         }) {}
 
   /// Runs `work` where it may wait, or refuses `reply` if the hub has stopped.
-  void errand(const ReplyHandler& reply, std::function<void()> work) {
+  void errand(const ReplyHandler& reply, std::function<void()> work, Lane lane = Lane::errand) {
     std::shared_lock lock(stop_mutex);
-    if (!stopped) return facilities.scheduler.post(Lane::errand, std::move(work));
+    if (!stopped) return facilities.scheduler.post(lane, std::move(work));
     lock.unlock();
     reply(fail(stopping_error()));
   }
@@ -139,10 +139,13 @@ void Hub::stop() {
 void Hub::submit(Command command, ReplyHandler reply) {
   if (command.request.spec->scope == Scope::room)
     return parts_->run_at_owner(std::move(command), std::move(reply));
-  parts_->errand(reply, [parts = parts_.get(), command = std::move(command), reply] {
+  // A few bytes of macrocell can expand to the limit, so few patterns are read at once.
+  const Lane lane = command.request.name() == "pattern" ? Lane::chore : Lane::errand;
+  auto work = [parts = parts_.get(), command = std::move(command), reply] {
     if (command.request.name() == "create") return parts->create(command, reply);
     reply(run_server_command(command, parts->facilities, parts->directory));
-  });
+  };
+  parts_->errand(reply, std::move(work), lane);
 }
 
 void Hub::submit_forwarded(Command command, ReplyHandler reply) {
@@ -151,7 +154,7 @@ void Hub::submit_forwarded(Command command, ReplyHandler reply) {
 
 void Hub::snapshot(const std::string& room, std::function<void(Result<OpenedRoom>)> done) {
   const auto run = [done](Keeper& keeper, std::size_t) { done(keeper.snapshot()); };
-  if (!parts_->directory.post(room, {Task::Kind::request, run, Lane::heavy})) done(fail(moved_error()));
+  if (!parts_->directory.post(room, {Task::Kind::request, run, Lane::chore})) done(fail(moved_error()));
 }
 
 void Hub::deliver(const std::string& room, Bulletin bulletin) {

@@ -36,7 +36,7 @@ class Keeper {
   /// Without the room, or on a mirror, the reply is an error: moved_error() where another node may help.
   void run(const Command& command, const ReplyHandler& reply);
 
-  Result<Admission> watch(Seat seat);
+  Result<Admission> watch(Subscription seat);
   void unwatch(std::uint64_t ticket);
   void land(const Status& outcome);
 

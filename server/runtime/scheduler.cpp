@@ -50,12 +50,12 @@ class Pool {
 }  // namespace
 
 struct Scheduler::Pools {
-  // One more heavy thread than cores, so that a long command there still leaves every core in use.
+  // A thread more than cores where turns can be long, so that one such turn holds nobody else up.
   explicit Pools(int threads)
-      : lanes{Pool(threads, "light"), Pool(threads + 1, "heavy", lower_priority),
+      : lanes{Pool(threads, "light"), Pool(threads + 1, "chore"), Pool(threads + 1, "heavy", lower_priority),
               Pool(threads, "job", lower_priority), Pool(errand_threads, "errand")} {}
 
-  std::array<Pool, 4> lanes;
+  std::array<Pool, 5> lanes;
   Pool timers{1, "timers"};
   std::mutex apart_mutex;
   /// Each joins its thread when it is destroyed.

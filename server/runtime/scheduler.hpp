@@ -11,7 +11,8 @@ namespace lifecast {
 /// Work of unlike length gets threads of its own, so that the system's scheduler keeps the short work prompt.
 enum class Lane : std::uint8_t {
   light,   ///< Small rooms.
-  heavy,   ///< Large rooms, rooms at full speed, and costly commands; at a lower priority.
+  chore,   ///< Commands that may take long, in small rooms.
+  heavy,   ///< Large rooms, and rooms at full speed; at a lower priority.
   job,     ///< Analyses and films of a copy of a board; at a lower priority.
   errand,  ///< Whatever waits for the store.
 };

@@ -133,7 +133,7 @@ class OrderedSession final : public Session, public std::enable_shared_from_this
     hold_ = std::move(input.hold);
     if (input.text.size() <= short_message_bytes) return run(facilities_.gate.read(input.text));
     const auto then = on_own_thread([this](Reading reading) { run(std::move(reading)); });
-    facilities_.scheduler.post(Lane::heavy, [&gate = facilities_.gate, text = std::move(input.text), then] {
+    facilities_.scheduler.post(Lane::chore, [&gate = facilities_.gate, text = std::move(input.text), then] {
       then(gate.read(text));
     });
   }
@@ -174,7 +174,12 @@ class OrderedSession final : public Session, public std::enable_shared_from_this
 
   static SharedMessage write_reply(Metrics& metrics, Reply reply, const Json& id) {
     count_reply(metrics, reply);
-    return make_message(to_text(reply_to_json(std::move(reply), id)));
+    // `ok` and `id` go first, where someone at a terminal looks for them.
+    std::string head = reply ? R"({"ok":true)" : R"({"ok":false)";
+    if (!id.is_null()) head += R"(,"id":)" + to_text(id);
+    Json fields = reply_to_json(std::move(reply));
+    fields.erase("ok");
+    return make_message(to_text(fields).replace(0, 1, fields.empty() ? head : head + ','));
   }
 
   void answer(Reply reply) { send_reply(write_reply(facilities_.metrics, std::move(reply), id_)); }
@@ -237,9 +242,9 @@ class OrderedSession final : public Session, public std::enable_shared_from_this
     if (format == "binary" && !caller_.binary) {
       return answer(fail(Code::bad_request, "binary frames need the WebSocket; this socket carries json"));
     }
-    Seat seat{.person = command.caller,
-              .format = format == "json" ? FrameFormat::json : FrameFormat::binary,
-              .social = request.get("presence", command.caller.introduced || format == "none")};
+    Subscription seat{.person = command.caller,
+                      .format = format == "json" ? FrameFormat::json : FrameFormat::binary,
+                      .social = request.get("presence", command.caller.introduced || format == "none")};
     if (format != "none") seat.view = ViewChoice::of(request);
     viewer_->watch({command.room, std::move(seat), request.get("window", 0)},
                    [this](Reply reply) { answer(std::move(reply)); });
@@ -328,7 +333,7 @@ void Lobby::call(const Caller& caller, std::string command, Input body,
     hub.submit({std::move(room), std::move(request), std::move(person)}, finish);
   };
   if (is_short) return run();
-  parts_->hub.facilities().scheduler.post(Lane::heavy, std::move(run));
+  parts_->hub.facilities().scheduler.post(Lane::chore, std::move(run));
 }
 
 }  // namespace lifecast

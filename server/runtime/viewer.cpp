@@ -10,6 +10,10 @@ namespace {
 /// Messages to one viewer in a row, so that a room that never rests cannot keep the thread with one.
 constexpr int max_messages_a_pump = 1024;
 
+void prefetch_bytes(const void* start, std::size_t size) {
+  for (std::size_t at = 0; at < size; at += 64) __builtin_prefetch(static_cast<const char*>(start) + at);
+}
+
 }  // namespace
 
 Viewer::Viewer(Lobby::Parts& lobby, Outlet& outlet)
@@ -32,8 +36,7 @@ std::shared_ptr<Gallery> Viewer::gallery_of(const std::string& room) {
       const auto woken = weak.lock();
       if (!woken) return;
       woken->bell->rung = false;
-      // Backwards, since a viewer that leaves is replaced by the last.
-      for (std::size_t place = woken->viewers.size(); place-- > 0;) woken->viewers[place]->pump();
+      pump_all(woken->viewers);
     });
   };
   known = gallery;
@@ -46,7 +49,7 @@ std::shared_ptr<Gallery> Viewer::gallery_of(const std::string& room) {
 
 void Viewer::watch(WatchOrder order, std::function<void(Reply)> done) {
   auto gallery = gallery_of(order.room);
-  Seat seat = order.seat;
+  Subscription seat = order.seat;
   seat.ticket = ticket_;
   seat.bell = gallery->bell;
   asked_room_ = order.room;
@@ -62,7 +65,7 @@ void Viewer::watch(WatchOrder order, std::function<void(Reply)> done) {
     lobby.post([finish, admission = keeper.watch(seat)] { finish(admission); });
   };
   // The first to ask for statistics has the last generations replayed.
-  const Lane lane = seat.view && seat.view->tracking() != Tracking::none ? Lane::heavy : Lane::light;
+  const Lane lane = seat.view && seat.view->tracking() != Tracking::none ? Lane::chore : Lane::light;
   if (lobby_.hub.directory().post(order.room, {Task::Kind::request, run, lane})) return;
   lobby_.post([finish] { finish(fail(Code::busy, "the server is stopping, or the room is overrun")); });
 }
@@ -103,6 +106,18 @@ void Viewer::give_up_seat(const std::string& room) {
 void Viewer::acknowledge(std::int64_t frames) {
   unacknowledged_ = std::max<std::int64_t>(0, unacknowledged_ - frames);
   pump();
+}
+
+void Viewer::pump_all(const std::vector<Viewer*>& viewers) {
+  // Backwards, since a viewer that leaves is replaced by the last.
+  for (std::size_t place = viewers.size(); place-- > 0;) {
+    // A crowd does not fit the cache, so the next ones are fetched while the kernel sends to this one.
+    if (place >= 2) {
+      prefetch_bytes(viewers[place - 2], sizeof(Viewer));
+      prefetch_bytes(&viewers[place - 1]->outlet_, 256);
+    }
+    viewers[place]->pump();
+  }
 }
 
 void Viewer::pump() {

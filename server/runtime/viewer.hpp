@@ -32,7 +32,7 @@ struct Lobby::Parts {
 struct WatchOrder {
   std::string room;
   /// Without its ticket and bell.
-  Seat seat;
+  Subscription seat;
   /// The most frames that may be unacknowledged; 0 for no limit.
   int window = 0;
 };
@@ -66,6 +66,7 @@ class Viewer {
     std::size_t place = 0;
   };
 
+  static void pump_all(const std::vector<Viewer*>& viewers);
   std::shared_ptr<Gallery> gallery_of(const std::string& room);
   void begin(WatchOrder order, Feed feed, std::shared_ptr<Gallery> gallery);
   void leave_gallery();

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "common/base/random.hpp"
+#include "server/core/feeds/view.hpp"
+
+namespace lifecast {
+
+/// An editing command in words. Many are wrong for the board, and must be refused.
+std::string random_edit(Random& random, Size size);
+
+ViewChoice random_view(Random& random, Size size);
+
+}  // namespace lifecast

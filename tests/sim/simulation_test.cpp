@@ -1,0 +1,232 @@
+// Drives a real room, its mirror, feeds, codecs and replicas through random days, on a fake clock.
+// SIM_SEEDS sets the number of seeds, and SIM_FIRST_SEED the first.
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "tests/sim/actions.hpp"
+#include "tests/sim/watchers.hpp"
+#include "tests/support/room_rig.hpp"
+
+namespace lifecast {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Tally {
+  std::int64_t frames = 0;
+  std::int64_t skipped = 0;
+  std::int64_t seeks = 0;
+  std::int64_t undos = 0;
+  std::int64_t redos = 0;
+  std::int64_t refusals = 0;
+  std::int64_t trims = 0;
+};
+
+/// What the board was at some moment.
+struct Moment {
+  std::uint64_t hash = 0;
+  std::int64_t generation = 0;
+  std::string rule;
+  bool operator==(const Moment&) const = default;
+};
+
+Moment moment_of(const Timeline& timeline) {
+  const Shape& shape = timeline.board().shape();
+  return {timeline.board().hash(), timeline.generation(),
+          shape.rule.text + golly_suffix(shape.surface, shape.size)};
+}
+
+class Simulation {
+ public:
+  Simulation(std::uint64_t seed, Tally& tally) : random_(seed), rig_("B3/S23:T48,36", seed), tally_(tally) {
+    rig_.tick = random_.between(0, 1) == 0 ? 20us : 9ms;
+    if (random_.between(0, 1) == 0) rig_.history_budget = 6000;
+    mirror_ = Room::open(rig_.stored, rig_.services).value();
+  }
+
+  void run() {
+    for (int turn = 0; turn < 80 && !testing::Test::HasFailure(); ++turn) {
+      act();
+      pass_on();
+    }
+    watchers_.finish(timeline());
+    check_script();
+    tally_.frames += watchers_.frames();
+    tally_.skipped += watchers_.skipped();
+    tally_.trims += timeline().history().contains(1) ? 0 : 1;
+    mirror_.reset();
+    rig_.room.reset();
+    EXPECT_EQ(rig_.memory.used(), 0U);
+  }
+
+  [[nodiscard]] const std::string& log() const { return log_; }
+
+ private:
+  Timeline& timeline() { return rig_.room->timeline(); }
+  Moment now() { return moment_of(timeline()); }
+
+  /// Sends a command; a refusal must leave the board as it was.
+  bool accepted(const std::string& line) {
+    log_ += line + '\n';
+    const Moment before = now();
+    const auto reply = rig_.start(line);
+    if (!*reply || **reply) return true;
+    ++tally_.refusals;
+    EXPECT_EQ(now(), before);
+    return false;
+  }
+
+  void act() {
+    const int kind = random_.between(0, 19);
+    if (kind < 6) return edit();
+    if (kind < 10) return run_on();
+    if (kind < 12) return seek();
+    if (kind < 14) return undo();
+    if (kind < 15) return redo();
+    if (kind < 16) return restart();
+    const int viewer = random_.between(0, Watchers::count - 1);
+    if (kind < 17) return watchers_.set_stalled(viewer, random_.between(0, 2) != 0);
+    const ViewChoice choice = random_view(random_, rig_.board().size());
+    const auto format = static_cast<FrameFormat>(random_.between(0, 3) / 3);
+    const Moment before = now();
+    watchers_.aim(viewer, choice, format, kind == 19, timeline());
+    EXPECT_EQ(now(), before);
+  }
+
+  void edit() {
+    const Moment before = now();
+    const std::int64_t last_entry = timeline().history().bookmark().cursor.entry;
+    if (!accepted(random_edit(random_, rig_.board().size()))) return;
+    const std::int64_t entry = timeline().history().bookmark().cursor.entry;
+    if (entry == last_entry) return;
+    before_change_[entry] = before;
+    before_undo_.clear();
+    const bool anew = timeline().history().era().id == entry;
+    seen_.erase(anew ? seen_.begin() : seen_.lower_bound(before.generation), seen_.end());
+  }
+
+  void run_on() {
+    const std::int64_t start = rig_.generation();
+    const bool paced = random_.between(0, 1) == 0;
+    ASSERT_TRUE(accepted(paced ? "resume 30" : fmt::format("step {}", random_.between(1, 90))));
+    for (int slice = random_.between(1, 14); slice > 0; --slice) {
+      rig_.now += 34ms;
+      rig_.work();
+      pass_on();
+    }
+    ASSERT_TRUE(accepted("pause"));
+    if (rig_.generation() != start) before_undo_.clear();
+  }
+
+  void seek() {
+    const auto first = static_cast<int>(timeline().first_generation());
+    const auto last = static_cast<int>(timeline().last_generation());
+    const int target = random_.between(std::max(0, first - 1), last + 1);
+    ASSERT_EQ(accepted(fmt::format("seek {}", target)), target >= first && target <= last);
+    if (target < first || target > last) return;
+    EXPECT_EQ(rig_.generation(), target);
+    EXPECT_EQ(timeline().last_generation(), last);
+    ++tally_.seeks;
+  }
+
+  void undo() {
+    const Entry* change = timeline().history().undoable();
+    const std::int64_t id = change != nullptr ? change->id : 0;
+    const Moment before = now();
+    ASSERT_EQ(accepted("undo"), id != 0);
+    if (id == 0) return;
+    EXPECT_EQ(now(), before_change_.at(id));
+    before_undo_.push_back(before);
+    seen_.clear();
+    ++tally_.undos;
+  }
+
+  void redo() {
+    ASSERT_EQ(accepted("redo"), !before_undo_.empty());
+    if (before_undo_.empty()) return;
+    EXPECT_EQ(now(), before_undo_.back());
+    before_undo_.pop_back();
+    seen_.clear();
+    ++tally_.redos;
+  }
+
+  void restart() {
+    log_ += "(restart)\n";
+    const Moment before = now();
+    rig_.restart();
+    watchers_.adopt(timeline());
+    EXPECT_EQ(now(), before);
+  }
+
+  /// Tells the store, the mirror and the viewers, and checks what must always hold.
+  void pass_on() {
+    rig_.room->tidy(rig_.history_budget);
+    const RoomRecord change = rig_.room->take_changes();
+    rig_.stored.merge(change);
+    ASSERT_TRUE(mirror_->follow(change));
+    const Moment present = now();
+    EXPECT_EQ(moment_of(mirror_->timeline()), present);
+    // However the room came to a kept generation, it must be as it was the last time.
+    EXPECT_EQ(seen_.try_emplace(present.generation, present).first->second, present);
+    watchers_.show(timeline());
+
+    const History& history = timeline().history();
+    const Bookmark& bookmark = history.bookmark();
+    if (bookmark.cursor == bookmark.head && history.redoable() == nullptr &&
+        history.bytes() > rig_.history_budget) {
+      EXPECT_LE(std::ranges::count_if(history.up_to(bookmark.head.entry), &Entry::base), 2);
+    }
+  }
+
+  void check_script() {
+    const Json reply = rig_.start("script")->value().value();
+    RoomRig other("B2/S:P9,9");
+    std::istringstream lines(reply["script"].get<std::string>());
+    for (std::string line; std::getline(lines, line);) other.call(line);
+    EXPECT_EQ(moment_of(other.room->timeline()), now());
+    EXPECT_EQ(other.call("status")["hash"], reply["hash"]);
+  }
+
+  Random random_;
+  RoomRig rig_;
+  Tally& tally_;
+  std::unique_ptr<Room> mirror_;
+  Watchers watchers_{rig_.services};
+  std::string log_;
+  /// By generation, since the board last started anew.
+  std::map<std::int64_t, Moment> seen_;
+  /// By the id of the change.
+  std::map<std::int64_t, Moment> before_change_;
+  std::vector<Moment> before_undo_;
+};
+
+std::uint64_t from_environment(const char* name, std::uint64_t fallback) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::stoull(text) : fallback;
+}
+
+TEST(Simulation, KeepsEveryReplicaHistoryAndReplayRight) {
+  const std::uint64_t first = from_environment("SIM_FIRST_SEED", 1);
+  const std::uint64_t seeds = from_environment("SIM_SEEDS", 100);
+  Tally tally;
+  for (std::uint64_t seed = first; seed < first + seeds; ++seed) {
+    Simulation simulation(seed, tally);
+    EXPECT_NO_THROW(simulation.run());
+    ASSERT_FALSE(HasFailure()) << "SIM_FIRST_SEED=" << seed << " SIM_SEEDS=1 repeats this:\n"
+                               << simulation.log();
+  }
+  fmt::print(
+      "{} seeds: {} frames, {} skipped, {} seeks, {} undos, {} redos, {} refusals, {} trimmed histories\n",
+      seeds, tally.frames, tally.skipped, tally.seeks, tally.undos, tally.redos, tally.refusals, tally.trims);
+  if (seeds >= 50) {
+    EXPECT_GT(std::min({tally.frames, tally.skipped, tally.seeks, tally.undos, tally.redos, tally.refusals,
+                        tally.trims}),
+              0);
+  }
+}
+
+}  // namespace
+}  // namespace lifecast

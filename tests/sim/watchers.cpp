@@ -1,0 +1,85 @@
+#include "tests/sim/watchers.hpp"
+
+#include <gtest/gtest.h>
+
+namespace lifecast {
+namespace {
+
+/// Frames in a row that a viewer can be behind: the bound on a channel.
+constexpr int most_frames_behind = 12;
+
+int density_at(const Grid& cells, Point corner, int zoom) {
+  int live = 0;
+  int area = 0;
+  for (int y = corner.y; y < std::min(corner.y + zoom, cells.height()); ++y) {
+    for (int x = corner.x; x < std::min(corner.x + zoom, cells.width()); ++x, ++area)
+      live += cells.get({x, y}) != 0 ? 1 : 0;
+  }
+  int level = 0;
+  while (level * level * area < max_density * max_density * live) ++level;
+  return level;
+}
+
+}  // namespace
+
+void Watchers::aim(int viewer, const ViewChoice& choice, FrameFormat format, bool fresh, Timeline& timeline) {
+  show(timeline);
+  Watcher& watcher = viewers_.at(viewer);
+  const auto channel = broadcast_.join(choice, timeline);
+  ASSERT_TRUE(channel) << channel.error().message;
+  if (watcher.feed) broadcast_.leave(watcher.choice, &timeline);
+  watcher.choice = choice;
+  watcher.format = format;
+  watcher.feed.emplace(log_, EventCursor{}, *channel, format);
+  if (fresh) watcher.replica = {};
+}
+
+void Watchers::show(const Timeline& timeline) {
+  if (broadcast_.next_showing(timeline)) {
+    broadcast_.show(timeline);
+    truths_.push_back({timeline.board().read(Rect::of(timeline.board().size())), timeline.generation()});
+  }
+  for (Watcher& watcher : viewers_) {
+    if (!watcher.feed || watcher.stalled) continue;
+    int taken = 0;
+    while (const SharedMessage frame = watcher.feed->next_frame(skipped_)) {
+      ASSERT_LE(++taken, most_frames_behind);
+      const Status applied = frame->binary ? watcher.replica.apply_binary(frame->bytes)
+                                           : watcher.replica.apply_json(Json::parse(frame->bytes));
+      ASSERT_TRUE(applied) << applied.error().message;
+      ++frames_;
+      check(watcher.replica.picture().value());
+    }
+  }
+}
+
+void Watchers::check(const Picture& picture) const {
+  const FrameHeader& header = picture.header;
+  const Truth& truth = truths_.at(static_cast<std::size_t>(header.revision - 1));
+  ASSERT_EQ(header.generation, truth.generation);
+  ASSERT_EQ(header.population, truth.cells.population());
+  ASSERT_EQ(header.board, truth.cells.size());
+  for (int y = 0; y < picture.values.height(); ++y) {
+    for (int x = 0; x < picture.values.width(); ++x) {
+      const Point cell = header.view.cell_of({x, y}, header.board);
+      const int value = picture.values.get({x, y});
+      const int wanted = header.layer == Layer::density ? density_at(truth.cells, cell, header.view.zoom)
+                                                        : truth.cells.get(cell);
+      if (header.layer == Layer::age ? (value != 0) != (wanted != 0) : value != wanted) {
+        FAIL() << "the cell (" << cell.x << ", " << cell.y << ") shows " << value << " for " << wanted;
+      }
+    }
+  }
+}
+
+void Watchers::finish(Timeline& timeline) {
+  for (Watcher& watcher : viewers_) watcher.stalled = false;
+  show(timeline);
+  for (Watcher& watcher : viewers_) {
+    if (!watcher.feed) continue;
+    EXPECT_EQ(watcher.replica.picture().value().header.revision, std::ssize(truths_));
+    broadcast_.leave(watcher.choice, &timeline);
+  }
+}
+
+}  // namespace lifecast
