@@ -5,6 +5,7 @@
 
 #include "server/app/manual.hpp"
 #include "server/app/settings.hpp"
+#include "server/app/stop_signal.hpp"
 #include "server/net/server.hpp"
 
 namespace lifecast {
@@ -15,18 +16,9 @@ void print_now(std::string_view text) {
   std::fflush(stdout);
 }
 
-/// Threads inherit the mask, so after this the signals reach only sigwait.
-sigset_t hold_stop_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGTERM);
-  sigaddset(&signals, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return signals;
-}
-
-Status serve_until_signal(const ServerSettings& settings, std::unique_ptr<Server> server, Store& store,
-                          Cluster* cluster) {
+Status serve_until_signal(const ServerSettings& settings, StopSignal& stop, std::unique_ptr<Server> server,
+                          Store& store, Cluster* cluster) {
+  stop.defer();
   Hub hub(settings.hub, store, cluster != nullptr ? &cluster->peers() : nullptr);
   if (cluster != nullptr) cluster->attach(hub);
   Status started = hub.start();
@@ -35,10 +27,8 @@ Status serve_until_signal(const ServerSettings& settings, std::unique_ptr<Server
     spdlog::info("viewer at {}", server->page_url());
     print_now(fmt::format("lifecast-server listening http={} command={}\n", server->http_endpoint(),
                           server->command_endpoint()));
-    const sigset_t signals = hold_stop_signals();
-    int signal = 0;
-    sigwait(&signals, &signal);
-    spdlog::info("stopping signal={}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+    const char* signal = stop.wait();
+    spdlog::info("stopping signal={}", signal);
   }
   // The connections close last, so that every command under way gets its reply.
   server->stop_accepting();
@@ -49,20 +39,20 @@ Status serve_until_signal(const ServerSettings& settings, std::unique_ptr<Server
 }
 
 Status serve(const ServerSettings& settings) {
-  hold_stop_signals();
+  StopSignal stop;
   auto server = Server::listen(settings.net);
   LIFECAST_TRY(server);
   if (!settings.cluster.url.empty()) {
     const auto cluster = Cluster::join(settings.cluster);
     LIFECAST_TRY(cluster);
     spdlog::info("rooms are stored in the cluster version={}", LIFECAST_VERSION);
-    return serve_until_signal(settings, *std::move(server), (*cluster)->store(), cluster->get());
+    return serve_until_signal(settings, stop, *std::move(server), (*cluster)->store(), cluster->get());
   }
   const auto store = settings.ephemeral ? make_memory_store() : open_sqlite_store(settings.sqlite);
   LIFECAST_TRY(store);
   spdlog::info("rooms are stored in {} version={}",
                settings.ephemeral ? "memory" : settings.sqlite.folder.string(), LIFECAST_VERSION);
-  return serve_until_signal(settings, *std::move(server), **store, nullptr);
+  return serve_until_signal(settings, stop, *std::move(server), **store, nullptr);
 }
 
 Status import_data(const ServerSettings& settings) {

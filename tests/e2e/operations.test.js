@@ -140,10 +140,14 @@ test('JSON logs are a record a line, with fields and without secrets', async (t)
   assert.ok(records.every(({ time, level, message }) => Date.parse(time) > 0 && level && message));
   assert.ok(records.some((record) => record.status === 404 && record.address === '127.0.0.1'));
   assert.doesNotMatch(server.stderr, new RegExp(`hunter2|${host_key}`));
+});
 
-  const { code, stderr } = await runServer([...freePorts, '--nats', `nats://ada:hunter2@127.0.0.1:${await freePort()}`]);
-  assert.equal(code, 1);
-  assert.doesNotMatch(stderr, /hunter2/);
+test('a server that waits for its broker logs no password, and a signal ends it', async () => {
+  const url = `nats://ada:hunter2@127.0.0.1:${await freePort()}`;
+  const server = new Process(program('lifecast-server'), [...freePorts, '--nats', url]);
+  await until(() => server.stderr.includes('NATS'));
+  assert.deepEqual(await server.stop(), { code: 0, signal: null });
+  assert.doesNotMatch(server.stderr, /hunter2/);
 });
 
 test('--backup copies a running server, and a server starts from the copy', async (t) => {

@@ -18,6 +18,7 @@
 #include <iostream>
 #include <optional>
 #include <sstream>
+#include <thread>
 #include <vector>
 
 #include "common/base/check.hpp"
@@ -85,6 +86,8 @@ class Audience {
         connecting_since_.reset();
       }
       if (ordered && !obey()) return;
+      // Waking this process for each frame would cost the sender more than a viewer on a network does.
+      if (count < std::ssize(events)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
   }
 
