@@ -10,16 +10,13 @@ target_precompile_headers(lifecast_testing PRIVATE ${common_headers} <gmock/gmoc
 
 function(lifecast_test name folder layer)
   lifecast_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
-  if(NOT sources OR NOT TARGET ${layer})
-    return()
-  endif()
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE lifecast_testing ${layer})
   target_precompile_headers(${name} REUSE_FROM lifecast_testing)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
 
-foreach(layer base grid sync protocol engine catalog analysis core runtime net store cluster client)
+foreach(layer base grid sync protocol engine catalog analysis core net store cluster client)
   lifecast_test(${layer}_test unit/${layer} lifecast_${layer})
 endforeach()
 lifecast_test(sim_test sim lifecast_core)

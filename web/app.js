@@ -50,12 +50,21 @@ export class App {
       return { states, teams, colours };
     });
     effect(() => this.palette.set(makePalette(colours(), settings.palette.get(), settings.isDark())));
-    watch(derived(() => {
-      const { width, height, wraps, grid } = session.room.get();
-      return { width, height, wraps, hexagonal: grid === 'hexagonal' };
-    }), (board) => camera.setBoard(board));
-    watch(derived(() => this.#watchSettings()), (aim) => stream.aim(aim));
-    watch(() => stream.picture.get(), (picture) => picture && this.series.record(picture.header));
+    watch(
+      derived(() => {
+        const { width, height, wraps, grid } = session.room.get();
+        return { width, height, wraps, hexagonal: grid === 'hexagonal' };
+      }),
+      (board) => camera.setBoard(board),
+    );
+    watch(
+      derived(() => this.#watchSettings()),
+      (aim) => stream.aim(aim),
+    );
+    watch(
+      () => stream.picture.get(),
+      (picture) => picture && this.series.record(picture.header),
+    );
   }
 
   generation() {

@@ -7,8 +7,9 @@ namespace lifecast {
 namespace {
 
 constexpr std::array<std::string_view, 12> code_names = {
-    "bad_request", "unknown_command", "no_such_room", "no_such_pattern", "bad_pattern", "bad_rule",
-    "too_large",   "forbidden",       "rate_limited", "busy",            "timeout",     "storage"};
+    "bad_request", "unknown_command", "no_such_room", "no_such_pattern", "bad_pattern",
+    "bad_rule",    "too_large",       "forbidden",    "rate_limited",    "busy",
+    "timeout",     "storage"};
 
 }  // namespace
 

@@ -17,10 +17,6 @@ struct PatternLimits {
   std::size_t runs = std::size_t{32} << 20;
 };
 
-/// Ends the comments of a pattern that names no rule but spells its states by letter, so that its state 1
-/// is not taken for a plain live cell.
-constexpr std::string_view lettered_states_comment = "States are given by letter.";
-
 /// Reads any supported format, told from the content. An error gives line, column and cause.
 Result<Pattern> read_pattern(std::string_view bytes, const PatternLimits& limits, Warnings& warnings);
 

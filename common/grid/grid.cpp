@@ -56,7 +56,8 @@ Grid::Grid(Size size, int planes)
 State Grid::get(Point cell) const {
   unsigned state = 0;
   for (int plane = 0; plane < planes_; ++plane) {
-    state |= static_cast<unsigned>(row(plane, cell.y)[cell.x / word_bits] >> (cell.x % word_bits) & 1) << plane;
+    state |= static_cast<unsigned>(row(plane, cell.y)[cell.x / word_bits] >> (cell.x % word_bits) & 1)
+             << plane;
   }
   return static_cast<State>(state);
 }

@@ -34,6 +34,8 @@ struct Pattern {
   std::optional<std::int64_t> generation;
   /// The box's top-left in Golly's coordinates, where the file says.
   std::optional<Point> position;
+  /// Whether the file spells its states by letter, so that state 1 is not just any live cell.
+  bool has_state_letters = false;
 };
 
 enum class Flip : std::uint8_t { none, horizontal, vertical };

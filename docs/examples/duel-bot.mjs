@@ -39,7 +39,11 @@ for await (const line of createInterface({ input: socket })) {
     send('set', { cells: army(duel.sides[side - 1].area, duel.cells) });
     send('ready');
   } else if (!duel || duel.phase === 'finished') {
-    console.log(duel ? `side ${side}, winner ${duel.winner}: ${duel.sides.map(({ score }) => score).join(' to ')}` : 'called off');
+    console.log(
+      duel
+        ? `side ${side}, winner ${duel.winner}: ${duel.sides.map(({ score }) => score).join(' to ')}`
+        : 'called off',
+    );
     break;
   }
 }

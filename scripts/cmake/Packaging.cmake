@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 install(TARGETS lifecast-server lifecast)
 install(FILES "${CMAKE_CURRENT_LIST_DIR}/lifecast.service" DESTINATION lib/systemd/system)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
-install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
+install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 # Installs what a program prints as the file `path`, compressed if that ends in .gz.

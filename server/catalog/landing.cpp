@@ -79,8 +79,7 @@ Status give_states(Pattern& pattern, const std::optional<RuleChoice>& own, const
                 highest->y, highest->state, rule.text, rule.states - 1,
                 is_foreign ? "; load the pattern to adopt its rule, " + own->rule.text : "");
   }
-  const bool is_lettered = !pattern.comments.empty() && pattern.comments.back() == lettered_states_comment;
-  if (highest->state == 1 && (own ? own->rule.states == 2 : !is_lettered)) {
+  if (highest->state == 1 && (own ? own->rule.states == 2 : !pattern.has_state_letters)) {
     for (Run& run : pattern.runs) run.state = live;
   }
   return {};

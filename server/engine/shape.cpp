@@ -5,6 +5,9 @@
 namespace lifecast {
 namespace {
 
+/// Cells times the work for each. A generation cannot be cut short, and this keeps it to a few seconds.
+constexpr std::int64_t most_wide_work = std::int64_t{1} << 33;
+
 Status check_wide_shape(const Shape& shape) {
   if (shape.surface != Surface{} && shape.surface.topology != Topology::plane) {
     return fail(Code::bad_rule, "a Larger than Life rule runs on a torus or a plane, not on the surface {}",
@@ -14,6 +17,12 @@ Status check_wide_shape(const Shape& shape) {
   if (std::min(shape.size.width, shape.size.height) < 2 * range) {
     return fail(Code::bad_rule, "a rule of range {0} needs a board of at least {1}x{1}, not {2}x{3}", range,
                 2 * range, shape.size.width, shape.size.height);
+  }
+  const std::int64_t most_cells =
+      most_wide_work / (shape.rule.neighbourhood == Neighbourhood::moore ? 1 : range);
+  if (shape.size.area() > most_cells) {
+    return fail(Code::too_large, "a diamond or circle of range {} runs on at most {} cells, not {}x{}", range,
+                most_cells, shape.size.width, shape.size.height);
   }
   return {};
 }

@@ -43,15 +43,28 @@ const listBytes = (client) => JSON.stringify(client.replica.frame.cells.map(([x,
 
 function report(what, ours, peer, ratio, target, met) {
   const columns = [ours, peer].map((bytes) => Math.round(bytes).toLocaleString('en').padStart(9));
-  console.log(`${what.padEnd(40)}${columns.join('')}${ratio.toFixed(2).padStart(8)}  ${target}${met ? '' : '  MISSED'}`);
+  console.log(
+    `${what.padEnd(40)}${columns.join('')}${ratio.toFixed(2).padStart(8)}  ${target}${met ? '' : '  MISSED'}`,
+  );
   if (!met) process.exitCode = 1;
 }
 
 console.log(`${'Bytes a frame, 1024x1024 soup'.padEnd(40)}   binary     JSON   ratio  target`);
 await soup('soup', 1024);
-for (const [generation, target] of [[100, 16], [1000, 19], [5000, 45]]) {
+for (const [generation, target] of [
+  [100, 16],
+  [1000, 19],
+  [5000, 45],
+]) {
   const [binary, list] = await sample('soup', generation, [{}, { format: 'json' }], [binaryBytes, listBytes]);
-  report(`generation ${generation}`, binary, list, list / binary, `at least ${target}`, list / binary >= target);
+  report(
+    `generation ${generation}`,
+    binary,
+    list,
+    list / binary,
+    `at least ${target}`,
+    list / binary >= target,
+  );
 }
 
 /** The frame for the same change on a board that is nothing but the cells of `area`. */

@@ -1,9 +1,9 @@
 // Times the page's own decoder and painter, in a 1920x1080 Chromium window, on frames from a real server.
 //
-//     node tests/bench/page.js [--check]
+//     node tests/bench/page.js
 //
 // Chromium draws in software here, and each drawing is forced to finish, so its whole cost is counted.
-// With --check, it fails if the 1024x1024 soup takes 8 ms or more at the median.
+// It fails if the 1024x1024 soup takes 8 ms or more at the median.
 
 import { Visitor, launchBrowser, startPageServer } from '../browser/visitor.js';
 import { connectWebSocket, until } from '../support/clients.js';
@@ -39,7 +39,9 @@ async function record(server, { width = 180, height = 150, rule, watch }) {
 /** Runs in the page. Gives [decode, draw] in milliseconds for each frame. */
 async function replay(app, { frames, style }) {
   const load = (path) => import(new URL(path, location.href));
-  const [{ Replica }, { Painter }, { fromBase64 }] = await Promise.all(['net/replica.js', 'view/painter.js', 'base/files.js'].map(load));
+  const [{ Replica }, { Painter }, { fromBase64 }] = await Promise.all(
+    ['net/replica.js', 'view/painter.js', 'base/files.js'].map(load),
+  );
   const canvas = document.getElementById('board');
   const [replica, painter, palette] = [new Replica(), new Painter(canvas, app.camera), app.palette.get()];
   const times = [];
@@ -72,14 +74,23 @@ try {
     await visitor.ready();
     const times = await visitor.inspect(replay, { frames, style: entry.style });
     const both = times.map(([decode, draw]) => decode + draw);
-    const figures = [...[0, 1].map((part) => quantile(times.map((time) => time[part]), 0.5)), quantile(both, 0.5), quantile(both, 0.9)];
+    const figures = [
+      ...[0, 1].map((part) =>
+        quantile(
+          times.map((time) => time[part]),
+          0.5,
+        ),
+      ),
+      quantile(both, 0.5),
+      quantile(both, 0.9),
+    ];
     console.log(`| ${entry.name} | ${figures.map((figure) => figure.toFixed(1)).join(' | ')} |`);
     medians.push(figures[2]);
   }
 } finally {
   await Promise.all([browser.close(), server.stop()]);
 }
-if (process.argv.includes('--check') && medians[0] >= TARGET_MS) {
+if ( medians[0] >= TARGET_MS) {
   console.error(`${CASES[0].name} takes ${TARGET_MS} ms or more.`);
   process.exitCode = 1;
 }

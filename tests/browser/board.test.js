@@ -42,7 +42,10 @@ describe('the shared board', () => {
 
     await ada.openPanel('Patterns');
     await ada.click('Starts');
-    await ada.page.getByRole('list', { name: 'Starts' }).getByRole('button', { name: /hexagonal/i }).click();
+    await ada.page
+      .getByRole('list', { name: 'Starts' })
+      .getByRole('button', { name: /hexagonal/i })
+      .click();
     await eventually(() => room.status('grid'), 'hexagonal');
   });
 
@@ -95,7 +98,11 @@ describe('the shared board', () => {
   });
 
   test('rooms are made, listed and linked to, and a missing one says so', async (t) => {
-    const ada = await site.visit(t, { name: 'nowhere' }, { wait: false, permissions: ['clipboard-read', 'clipboard-write'] });
+    const ada = await site.visit(
+      t,
+      { name: 'nowhere' },
+      { wait: false, permissions: ['clipboard-read', 'clipboard-write'] },
+    );
     await ada.sees('Nothing here');
     await Promise.all([ada.page.waitForEvent('load'), ada.click('Create this room')]);
     await ada.ready();
@@ -127,13 +134,16 @@ describe('the shared board', () => {
   test('on a phone every control has a name and is inside the screen', async (t) => {
     const room = await site.room();
     const ada = await site.visit(t, room, { device: PHONE, suffix: `#key=${room.key}` });
-    const faults = () => ada.page.evaluate(() => [...document.querySelectorAll('button, input, select, a')]
-      .filter((control) => control.checkVisibility())
-      .filter((control) => {
-        const { left, right } = control.getBoundingClientRect();
-        return left < 0 || right > 390 || !(control.ariaLabel || control.textContent);
-      })
-      .map((control) => `${control.tagName} ${control.className} ${control.ariaLabel}`));
+    const faults = () =>
+      ada.page.evaluate(() =>
+        [...document.querySelectorAll('button, input, select, a')]
+          .filter((control) => control.checkVisibility())
+          .filter((control) => {
+            const { left, right } = control.getBoundingClientRect();
+            return left < 0 || right > 390 || !(control.ariaLabel || control.textContent);
+          })
+          .map((control) => `${control.tagName} ${control.className} ${control.ariaLabel}`),
+      );
     await ada.click('Draw');
     await ada.click('History');
     assert.deepEqual(await faults(), []);

@@ -54,9 +54,22 @@ describe('editing', () => {
     const room = await site.room();
     await room.call('resume 30');
     const [ada, bob] = [await site.visit(t, room), await site.visit(t, room)];
-    const block = spots([[8, 8], [9, 8], [8, 9], [9, 9]]);
+    const block = spots([
+      [8, 8],
+      [9, 8],
+      [8, 9],
+      [9, 9],
+    ]);
     await ada.click('Stage a figure');
-    for (const cell of [[8, 8], [9, 8], [8, 9], [20, 9], [20, 9], [9, 9]]) await ada.drag(cell);
+    for (const cell of [
+      [8, 8],
+      [9, 8],
+      [8, 9],
+      [20, 9],
+      [20, 9],
+      [9, 9],
+    ])
+      await ada.drag(cell);
     await ada.sees('4 cells staged');
     await ada.button('Commit').hover();
     await eventually(() => bob.shownCells('overlay'), block);
@@ -114,11 +127,12 @@ describe('editing', () => {
   test('files are dropped or opened; a misfit is offered for loading, and junk is explained', async (t) => {
     const room = await site.room();
     const ada = await site.visit(t, room);
-    const drop = (text) => ada.page.evaluate((content) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([content], 'dropped.rle'));
-      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-    }, text);
+    const drop = (text) =>
+      ada.page.evaluate((content) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([content], 'dropped.rle'));
+        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+      }, text);
     await drop('x = 3, y = 1\n3o%!');
     await ada.sees(/line 2, column 3/i);
 
@@ -133,7 +147,11 @@ describe('editing', () => {
 
     await ada.openPanel('Patterns');
     const [chooser] = await Promise.all([ada.page.waitForEvent('filechooser'), ada.click('Open a file')]);
-    await chooser.setFiles({ name: 'wide.rle.gz', mimeType: 'application/gzip', buffer: gzipSync('x = 70, y = 1\n70o!') });
+    await chooser.setFiles({
+      name: 'wide.rle.gz',
+      mimeType: 'application/gzip',
+      buffer: gzipSync('x = 70, y = 1\n70o!'),
+    });
     await ada.sees('It is 70×1, and the board is only 40×24');
     await ada.click('Load it');
     await eventually(() => room.status('population'), 70);
@@ -164,7 +182,16 @@ describe('editing', () => {
     await ada.touch([await ada.pixelOf(6, 4)], [await ada.pixelOf(12, 4)]);
     await eventually(room.cells, line(6, 12, 4));
 
-    await ada.touch([{ x: 150, y: 300 }, { x: 250, y: 300 }], [{ x: 100, y: 300 }, { x: 300, y: 300 }]);
+    await ada.touch(
+      [
+        { x: 150, y: 300 },
+        { x: 250, y: 300 },
+      ],
+      [
+        { x: 100, y: 300 },
+        { x: 300, y: 300 },
+      ],
+    );
     await eventually(async () => (await camera()).scale.toFixed(1), (start.scale * 2).toFixed(1));
     assert.deepEqual(await room.cells(), line(6, 12, 4));
 

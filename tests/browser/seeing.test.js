@@ -35,8 +35,15 @@ describe('seeing', () => {
     const room = await site.room(20, 12);
     await room.call('set 5,5');
     const ada = await site.visit(t, room);
-    const { state: [dead, live], grid } = await paletteOf(ada);
-    const sample = async () => [await ada.colourAt(5.5, 5.5), await ada.colourAt(5.12, 5.12), await ada.colourAt(8.01, 5.5)];
+    const {
+      state: [dead, live],
+      grid,
+    } = await paletteOf(ada);
+    const sample = async () => [
+      await ada.colourAt(5.5, 5.5),
+      await ada.colourAt(5.12, 5.12),
+      await ada.colourAt(8.01, 5.5),
+    ];
     await ada.openPanel('Look');
     await eventually(sample, [live, live, grid]);
     await ada.click('Circles');
@@ -57,11 +64,16 @@ describe('seeing', () => {
   test('a hexagonal rule has real hexagons, which can be drawn on', async (t) => {
     const room = await site.room(15, 11, 'B2/S34H');
     const ada = await site.visit(t, room);
-    const { state: [dead, live] } = await paletteOf(ada);
+    const {
+      state: [dead, live],
+    } = await paletteOf(ada);
     await ada.drag([4, 4]);
     await ada.drag([9, 7]);
     await eventually(room.cells, ['4,4', '9,7']);
-    for (const [x, y] of [[4.5, 4.5], [9.5, 7.5]]) {
+    for (const [x, y] of [
+      [4.5, 4.5],
+      [9.5, 7.5],
+    ]) {
       // The tip reaches into the next row, where a square's corner would be.
       assert.equal(await ada.colourAt(x + 0.28, y + 0.56), live);
       assert.equal(await ada.colourAt(x + 0.42 + 0.24, y + 0.48), dead);
@@ -76,7 +88,11 @@ describe('seeing', () => {
     await room.call('step 70');
     const ada = await site.visit(t, room, { stored: { colourBy: 'age' } });
     const { age, activity, density } = await paletteOf(ada);
-    const sample = async () => [await ada.colourAt(4.5, 4.5), await ada.colourAt(20.5, 10.5), await ada.colourAt(21.5, 9.5)];
+    const sample = async () => [
+      await ada.colourAt(4.5, 4.5),
+      await ada.colourAt(20.5, 10.5),
+      await ada.colourAt(21.5, 9.5),
+    ];
     await eventually(sample, [age[63], age[1], age[0]]);
     await ada.openPanel('Look');
     await ada.click('Activity');

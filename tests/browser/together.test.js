@@ -16,7 +16,10 @@ describe('playing together', () => {
   test('people see each other point, act and chat, as text, and can follow', async (t) => {
     const room = await site.room();
     const name = '<img src=x>';
-    const [ada, bob] = [await site.visit(t, room, { stored: { colour: '#ff00aa' } }), await site.visit(t, room, named('Bob'))];
+    const [ada, bob] = [
+      await site.visit(t, room, { stored: { colour: '#ff00aa' } }),
+      await site.visit(t, room, named('Bob')),
+    ];
     await ada.openPanel('People');
     await ada.field('Your name').fill(name);
     await ada.field('Message').fill('<b>look</b> top left');
@@ -109,7 +112,10 @@ describe('playing together', () => {
     const room = await site.room(40, 24, 'QuadLife');
     const ada = await site.visit(t, room);
     const { state_names: names } = await room.call('status');
-    for (const [team, length] of [[2, 3], [4, 5]]) {
+    for (const [team, length] of [
+      [2, 3],
+      [4, 5],
+    ]) {
       await ada.click(`Draw in ${names[team]}`);
       await eventually(() => ada.button(`Draw in ${names[team]}`).getAttribute('aria-pressed'), 'true');
       await ada.drag([1, team], [length, team]);
@@ -139,7 +145,10 @@ describe('playing together', () => {
     await eventually(() => ada.shownCells(), ['5,5', '5,6', '6,5', '6,6']);
     await eventually(() => bob.shownCells(), ['50,20', '51,20', '52,20']);
     assert.deepEqual(await eve.shownCells(), []);
-    assert.deepEqual(await eve.inspect((app) => app.crowd.others.get().filter(({ x, cells }) => x != null || cells?.length)), []);
+    assert.deepEqual(
+      await eve.inspect((app) => app.crowd.others.get().filter(({ x, cells }) => x != null || cells?.length)),
+      [],
+    );
 
     await ada.click('Ready');
     await bob.click('Ready');

@@ -17,7 +17,11 @@ export function launchBrowser() {
   const candidates = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   if (!executablePath) throw new Error('Chromium is not on the PATH: install it, or set CHROMIUM.');
-  return chromium.launch({ executablePath, args: ['--headless=new', '--disable-gpu'], ignoreDefaultArgs: ['--headless=old'] });
+  return chromium.launch({
+    executablePath,
+    args: ['--headless=new', '--disable-gpu'],
+    ignoreDefaultArgs: ['--headless=old'],
+  });
 }
 
 /** With LIFECAST_WEB_ROOT set, the page comes from that folder and not from the binary. */
@@ -29,7 +33,10 @@ export function startPageServer(t, { flags = [], ...options } = {}) {
 /** Waits until `read` gives `expected`, and otherwise fails with the difference. */
 export async function eventually(read, expected) {
   let actual;
-  await until(async () => isDeepStrictEqual((actual = await read()), expected), { timeout: 15_000, interval: 25 }).catch((error) => {
+  await until(async () => isDeepStrictEqual((actual = await read()), expected), {
+    timeout: 15_000,
+    interval: 25,
+  }).catch((error) => {
     assert.deepEqual(actual, expected);
     throw error;
   });
@@ -43,7 +50,10 @@ export class Site {
   #rooms = 0;
 
   async open() {
-    [this.browser, this.server] = await Promise.all([launchBrowser(), startPageServer(null, { flags: ['--no-rate-limits'] })]);
+    [this.browser, this.server] = await Promise.all([
+      launchBrowser(),
+      startPageServer(null, { flags: ['--no-rate-limits'] }),
+    ]);
   }
 
   async close() {
@@ -53,7 +63,13 @@ export class Site {
   /** A new, empty, paused room, and a host's connection to it. */
   async room(width = 40, height = 24, rule = undefined) {
     const client = await connectSocket(this.server);
-    const { room: name, host_key: key } = await client.call({ cmd: 'create', room: `room-${++this.#rooms}`, width, height, rule });
+    const { room: name, host_key: key } = await client.call({
+      cmd: 'create',
+      room: `room-${++this.#rooms}`,
+      width,
+      height,
+      rule,
+    });
     await client.call({ cmd: 'join', room: name, key });
     return {
       name,
@@ -68,11 +84,20 @@ export class Site {
   }
 
   /** Opens the page as a new person. The test fails if the page throws or logs an error. */
-  async visit(t, room, { device = DESKTOP, suffix = '', stored = {}, server = this.server, wait = true, ...options } = {}) {
-    const localStorage = Object.entries({ welcomed: true, ...stored })
-      .map(([name, value]) => ({ name: `lifecast.${name}`, value: JSON.stringify(value) }));
+  async visit(
+    t,
+    room,
+    { device = DESKTOP, suffix = '', stored = {}, server = this.server, wait = true, ...options } = {},
+  ) {
+    const localStorage = Object.entries({ welcomed: true, ...stored }).map(([name, value]) => ({
+      name: `lifecast.${name}`,
+      value: JSON.stringify(value),
+    }));
     const context = await this.browser.newContext({
-      ...device, colorScheme: 'dark', reducedMotion: 'reduce', ...options,
+      ...device,
+      colorScheme: 'dark',
+      reducedMotion: 'reduce',
+      ...options,
       storageState: { cookies: [], origins: [{ origin: server.url, localStorage }] },
     });
     context.setDefaultTimeout(15_000);
@@ -94,7 +119,8 @@ export class Visitor {
     this.page = page;
     page.on('pageerror', (error) => this.errors.push(error.stack));
     page.on('console', (message) => {
-      if (message.type() === 'error' && !message.text().startsWith('WebSocket connection')) this.errors.push(message.text());
+      if (message.type() === 'error' && !message.text().startsWith('WebSocket connection'))
+        this.errors.push(message.text());
     });
   }
 
@@ -138,11 +164,14 @@ export class Visitor {
 
   /** Where the middle of a cell is in the window. */
   pixelOf(x, y) {
-    return this.inspect(({ camera }, cell) => {
-      const { left, top } = document.getElementById('board').getBoundingClientRect();
-      const point = camera.toScreen(cell.x + 0.5, cell.y + 0.5);
-      return { x: left + point.x, y: top + point.y };
-    }, { x, y });
+    return this.inspect(
+      ({ camera }, cell) => {
+        const { left, top } = document.getElementById('board').getBoundingClientRect();
+        const point = camera.toScreen(cell.x + 0.5, cell.y + 0.5);
+        return { x: left + point.x, y: top + point.y };
+      },
+      { x, y },
+    );
   }
 
   async pointAt(x, y) {
@@ -170,31 +199,41 @@ export class Visitor {
 
   /** A canvas's colour at a position on the board, as #rrggbb, or null where it is clear. */
   colourAt(x, y, canvas = 'board') {
-    return this.inspect(({ camera }, { x, y, canvas }) => {
-      const point = camera.toScreen(x, y);
-      const context = document.getElementById(canvas).getContext('2d');
-      const [red, green, blue, alpha] = context.getImageData(point.x * devicePixelRatio, point.y * devicePixelRatio, 1, 1).data;
-      return alpha ? `#${((red << 16) | (green << 8) | blue).toString(16).padStart(6, '0')}` : null;
-    }, { x, y, canvas });
+    return this.inspect(
+      ({ camera }, { x, y, canvas }) => {
+        const point = camera.toScreen(x, y);
+        const context = document.getElementById(canvas).getContext('2d');
+        const [red, green, blue, alpha] = context.getImageData(
+          point.x * devicePixelRatio,
+          point.y * devicePixelRatio,
+          1,
+          1,
+        ).data;
+        return alpha ? `#${((red << 16) | (green << 8) | blue).toString(16).padStart(6, '0')}` : null;
+      },
+      { x, y, canvas },
+    );
   }
 
   /** The cells that look alive in the canvas's pixels; on the overlay, those that are covered. */
   async shownCells(canvas = 'board') {
-    return spots(await this.inspect(({ camera, palette }, id) => {
-      const element = document.getElementById(id);
-      const { data, width } = element.getContext('2d').getImageData(0, 0, element.width, element.height);
-      const dead = parseInt(palette.get().state[0].slice(1), 16);
-      const cells = [];
-      for (let y = 0; y < camera.board.height; y++) {
-        for (let x = 0; x < camera.board.width; x++) {
-          const point = camera.toScreen(x + 0.5, y + 0.5);
-          const at = 4 * (Math.floor(point.y * devicePixelRatio) * width + Math.floor(point.x * devicePixelRatio));
-          const colour = (data[at] << 16) | (data[at + 1] << 8) | data[at + 2];
-          if (id === 'board' ? colour !== dead : data[at + 3] > 185) cells.push([x, y]);
+    return spots(
+      await this.inspect(({ camera, palette }, id) => {
+        const element = document.getElementById(id);
+        const { data, width } = element.getContext('2d').getImageData(0, 0, element.width, element.height);
+        const dead = parseInt(palette.get().state[0].slice(1), 16);
+        const cells = [];
+        for (let y = 0; y < camera.board.height; y++) {
+          for (let x = 0; x < camera.board.width; x++) {
+            const point = camera.toScreen(x + 0.5, y + 0.5);
+            const at = 4 * (Math.floor(point.y * devicePixelRatio) * width + Math.floor(point.x * devicePixelRatio));
+            const colour = (data[at] << 16) | (data[at + 1] << 8) | data[at + 2];
+            if (id === 'board' ? colour !== dead : data[at + 3] > 185) cells.push([x, y]);
+          }
         }
-      }
-      return cells;
-    }, canvas));
+        return cells;
+      }, canvas),
+    );
   }
 
   /** Waits until the canvas shows exactly the server's board. */

@@ -12,14 +12,22 @@ import { connectSocket, until } from '../support/clients.js';
 import { freePort, Process, program, run, startServer, temporaryFolder } from '../support/server.js';
 
 const GLIDER = 'x = 3, y = 3\nbo$2bo$3o!\n';
-const gliderAt = (x, y) => [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]].map(([dx, dy]) => [x + dx, y + dy, 1]);
+const gliderAt = (x, y) =>
+  [
+    [1, 0],
+    [2, 1],
+    [0, 2],
+    [1, 2],
+    [2, 2],
+  ].map(([dx, dy]) => [x + dx, y + dy, 1]);
 
 /** The program in a folder of its own, which is its configuration folder too. */
 function programFor(url) {
   const folder = temporaryFolder();
   const settings = (env) => ({ cwd: folder, env: { XDG_CONFIG_HOME: folder, LIFECAST_SERVER: url, ...env } });
   const split = (line) => line.split(' ').filter(Boolean);
-  const lifecast = (line, { env, ...more } = {}) => run(program('lifecast'), split(line), { ...settings(env), ...more });
+  const lifecast = (line, { env, ...more } = {}) =>
+    run(program('lifecast'), split(line), { ...settings(env), ...more });
   const ok = async (line, options) => {
     const { code, stdout, stderr } = await lifecast(line, options);
     assert.equal(code, 0, `${line}: ${stderr}`);
@@ -42,7 +50,9 @@ async function setUp(t, flags = ['--no-rate-limits']) {
 async function mockServer(t, answer) {
   const mock = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   t.after(() => mock.close());
-  mock.on('connection', (socket, request) => socket.on('message', (text) => socket.send(answer(JSON.parse(text), request))));
+  mock.on('connection', (socket, request) =>
+    socket.on('message', (text) => socket.send(answer(JSON.parse(text), request))),
+  );
   await once(mock, 'listening');
   return `127.0.0.1:${mock.address().port}`;
 }
@@ -53,7 +63,16 @@ test('a pattern comes from the library, a file, gzip, Latin-1 or standard input'
   writeFileSync(join(folder, 'plain'), GLIDER);
   writeFileSync(join(folder, 'ship.rle.gz'), gzipSync(GLIDER));
   writeFileSync(join(folder, 'old.rle'), Buffer.from(`#O Ren\xe9\n${GLIDER}`, 'latin1'));
-  for (const source of ['glider', 'ship.rle', 'plain', 'ship.rle.gz', 'old.rle', '-', '', '--file ship.rle']) {
+  for (const source of [
+    'glider',
+    'ship.rle',
+    'plain',
+    'ship.rle.gz',
+    'old.rle',
+    '-',
+    '',
+    '--file ship.rle',
+  ]) {
     await other.call('clear');
     await ok(`place ${source} --x 10 --y 4`, { input: GLIDER });
     assert.deepEqual(await cells(), gliderAt(10, 4), source);
@@ -94,7 +113,10 @@ test('patterns and images go to files or pipes', async (t) => {
   const { ok, folder, other } = await setUp(t);
   await ok('place glider 0 0');
   assert.equal((await ok('export')).trim(), (await other.call('export')).pattern.trim());
-  const written = async (command, name) => (await ok(`${command} -o ${name}`), readFileSync(join(folder, name), 'latin1'));
+  const written = async (command, name) => (
+    await ok(`${command} -o ${name}`),
+    readFileSync(join(folder, name), 'latin1')
+  );
   assert.match(await written('export', 'board.cells'), /^\.O/m);
   assert.match(await written('png', 'board.png'), /^\x89PNG/);
   assert.match(await written('gif 3', 'board.gif'), /^GIF89a/);
@@ -126,11 +148,18 @@ test('each kind of failure has its exit code, a cause, and JSON if asked', async
 
 test('a script stops at its first failure, and names the line', async (t) => {
   const { lifecast, other } = await setUp(t);
-  const input = '# a comment\r\ncreate side 9x9\n\njoin side\n{"cmd":"step","count":3,"id":7}\nrule nonsense\nstep 5';
+  const input =
+    '# a comment\r\ncreate side 9x9\n\njoin side\n{"cmd":"step","count":3,"id":7}\nrule nonsense\nstep 5';
   const { code, stdout, stderr } = await lifecast('--json --room main', { input });
   assert.equal(code, 1);
   assert.match(stderr, /standard input, line 6: .*\(bad_rule\)/);
-  assert.deepEqual(stdout.trim().split('\n').map((line) => JSON.parse(line).id), [undefined, undefined, 7, undefined]);
+  assert.deepEqual(
+    stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).id),
+    [undefined, undefined, 7, undefined],
+  );
   assert.equal((await other.call('status room=side')).generation, 3);
 });
 
@@ -144,7 +173,9 @@ test("a room's script replays to the same hash", async (t) => {
 test('a script waits out a rate limit, and a single command does not', async (t) => {
   let asked = 0;
   const refusal = { ok: false, error: { code: 'rate_limited', message: 'slow down' } };
-  const { lifecast } = programFor(await mockServer(t, () => JSON.stringify(++asked % 4 ? refusal : { ok: true })));
+  const { lifecast } = programFor(
+    await mockServer(t, () => JSON.stringify(++asked % 4 ? refusal : { ok: true })),
+  );
   assert.equal((await lifecast('clear')).code, 1);
   assert.deepEqual([(await lifecast('run', { input: 'clear' })).code, asked], [0, 4]);
 });
@@ -158,13 +189,18 @@ test("a server's text cannot steer the terminal, and nonsense is no success", as
 });
 
 test('TLS under a path prefix works only with a trusted certificate for the host', async (t) => {
-  const port = (await mockServer(t, (_, request) => JSON.stringify({ ok: true, path: request.url }))).split(':')[1];
+  const port = (await mockServer(t, (_, request) => JSON.stringify({ ok: true, path: request.url }))).split(
+    ':',
+  )[1];
   const { lifecast, ok, folder } = programFor('');
   const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(folder, name));
   const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost';
   await run('openssl', [...request.split(' '), '-keyout', key, '-out', cert]);
   const proxy = createTlsServer({ key: readFileSync(key), cert: readFileSync(cert) }, (socket) => {
-    socket.on('error', () => {}).pipe(connect(port, '127.0.0.1').on('error', () => {})).pipe(socket);
+    socket
+      .on('error', () => {})
+      .pipe(connect(port, '127.0.0.1').on('error', () => {}))
+      .pipe(socket);
   });
   t.after(() => proxy.close());
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
@@ -178,7 +214,10 @@ test('TLS under a path prefix works only with a trusted certificate for the host
 test('Ctrl-C cancels a step, and a pause by someone else is no success', async (t) => {
   const { start, other } = await setUp(t);
   await other.call('resize 1024x1024');
-  for (const [interrupt, exit] of [[(step) => step.signal('SIGINT'), 130], [() => other.call('pause'), 5]]) {
+  for (const [interrupt, exit] of [
+    [(step) => step.signal('SIGINT'), 130],
+    [() => other.call('pause'), 5],
+  ]) {
     await other.call('rule B2/S');
     await other.call('reset');
     const step = start('step 1000000000');
@@ -205,13 +244,19 @@ test('a piped watch prints plain frames, JSON frames or events', async (t) => {
   await other.call('place glider 1 1');
   const picture = 'generation 0, population 5\n.....\n..#..\n...#.\n.###.\n\n';
   assert.equal(await ok('watch --frames 1 --width 5 --height 4'), picture);
-  assert.equal(await ok(`watch --frames 1 --width 5 --height 4 --server tcp://127.0.0.1:${server.commandPort}`), picture);
+  assert.equal(
+    await ok(`watch --frames 1 --width 5 --height 4 --server tcp://127.0.0.1:${server.commandPort}`),
+    picture,
+  );
   assert.deepEqual(JSON.parse(await ok('watch --frames 1 --json')).cells, gliderAt(1, 1));
   const [frames, events] = [start('watch'), start('watch none')];
   await Promise.all([frames.printed(/generation 0/), events.printed(/^room /m)]);
   await other.call('step 4');
   await other.call('say hi');
-  await Promise.all([frames.printed(/generation 4.*\n\.+\n\.+\n\.\.\.#\.+\n/), events.printed(/^feed .*text=hi/m)]);
+  await Promise.all([
+    frames.printed(/generation 4.*\n\.+\n\.+\n\.\.\.#\.+\n/),
+    events.printed(/^feed .*text=hi/m),
+  ]);
   await server.stop();
   assert.equal((await frames.exited).code, 3);
 });
@@ -223,7 +268,11 @@ test('help, the manual and completions need no server', async () => {
   assert.match(await ok('--version'), /^lifecast \d+\.\d+\.\d+\n$/);
   assert.match(await ok('--man'), /^\.TH LIFECAST 1/);
   const script = await ok('--completion bash');
-  for (const [words, offered] of [['--room a pla', 'place'], ['place --ro', '--room --rotate'], ['policy d', 'draw']]) {
+  for (const [words, offered] of [
+    ['--room a pla', 'place'],
+    ['place --ro', '--room --rotate'],
+    ['policy d', 'draw'],
+  ]) {
     const ask = `COMP_WORDS=(lifecast ${words}); COMP_CWORD=${words.split(' ').length}; _lifecast; echo "\${COMPREPLY[@]}"`;
     assert.equal((await run('bash', ['-c', script + ask])).stdout, `${offered}\n`);
   }

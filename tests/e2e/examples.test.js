@@ -39,7 +39,10 @@ test('curl runs the R-pentomino and deletes its room', async (t) => {
   const server = await startServer(t);
   assert.match(await output(run(example('curl.sh'), [server.url])), /"population":116\b/);
   const { rooms } = await (await connectSocket(server)).call('rooms');
-  assert.deepEqual(rooms.map(({ room }) => room), ['main']);
+  assert.deepEqual(
+    rooms.map(({ room }) => room),
+    ['main'],
+  );
 });
 
 test('Python schedules a batch, hears events and waits for the end', async (t) => {
@@ -50,10 +53,15 @@ test('Python schedules a batch, hears events and waits for the end', async (t) =
 
 test('Node keeps a true copy from frames', async (t) => {
   const server = await startServer(t, { flags: ['--rate', 50] });
-  const lines = (await output(run(process.execPath, [example('watch.mjs'), server.commandPort]))).trim().split('\n');
+  const lines = (await output(run(process.execPath, [example('watch.mjs'), server.commandPort])))
+    .trim()
+    .split('\n');
   assert.equal(lines.length, 10);
   const [generation, population] = lines.at(-1).match(/\d+/g).map(Number);
-  assert.equal((await (await connectSocket(server)).call({ cmd: 'seek', generation })).population, population);
+  assert.equal(
+    (await (await connectSocket(server)).call({ cmd: 'seek', generation })).population,
+    population,
+  );
 });
 
 test('the duel bot plays the built-in one, and itself', async (t) => {
@@ -63,9 +71,12 @@ test('the duel bot plays the built-in one, and itself', async (t) => {
   for (const opponent of ['bot', 'person']) {
     await host.call({ cmd: 'create', room: opponent });
     await host.call({ cmd: 'duel', room: opponent, opponent, generations: 50, rate: 1000 });
-    const reports = await Promise.all(opponent === 'bot' ? [play(opponent)] : [play(opponent), play(opponent)]);
+    const reports = await Promise.all(
+      opponent === 'bot' ? [play(opponent)] : [play(opponent), play(opponent)],
+    );
     const { winner, sides } = (await host.call({ cmd: 'status', room: opponent })).duel;
     assert.ok(sides[0].score > 0);
-    for (const report of reports) assert.ok(report.endsWith(`winner ${winner}: ${sides[0].score} to ${sides[1].score}\n`), report);
+    for (const report of reports)
+      assert.ok(report.endsWith(`winner ${winner}: ${sides[0].score} to ${sides[1].score}\n`), report);
   }
 });

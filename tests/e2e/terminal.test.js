@@ -11,9 +11,19 @@ import { program, run, startServer, temporaryFolder } from '../support/server.js
 /** A shell in an 80x24 terminal, in which `command` has been typed. */
 async function openTerminal(t, server, command) {
   const folder = temporaryFolder();
-  const env = { XDG_CONFIG_HOME: folder, LIFECAST_SERVER: server.url, LC_ALL: 'C.UTF-8', NO_COLOR: '', PS1: '$ ' };
+  const env = {
+    XDG_CONFIG_HOME: folder,
+    LIFECAST_SERVER: server.url,
+    LC_ALL: 'C.UTF-8',
+    NO_COLOR: '',
+    PS1: '$ ',
+  };
   const tmux = async (...args) => {
-    const { code, stdout, stderr } = await run('tmux', ['-S', join(folder, 'socket'), '-f', '/dev/null', ...args], { env });
+    const { code, stdout, stderr } = await run(
+      'tmux',
+      ['-S', join(folder, 'socket'), '-f', '/dev/null', ...args],
+      { env },
+    );
     assert.equal(code, 0, stderr);
     return stdout;
   };
@@ -30,7 +40,9 @@ async function openTerminal(t, server, command) {
     async shows(pattern) {
       let screen;
       const matches = async () => pattern.exec((screen = await terminal.screen()));
-      return until(matches, { interval: 25, timeout: 20_000 }).catch(() => assert.fail(`no ${pattern} in\n${screen}`));
+      return until(matches, { interval: 25, timeout: 20_000 }).catch(() =>
+        assert.fail(`no ${pattern} in\n${screen}`),
+      );
     },
   };
   await terminal.type(`lifecast() { '${program('lifecast')}' "$@"; }; clear; ${command}\r`);
@@ -39,15 +51,21 @@ async function openTerminal(t, server, command) {
 
 /** A paused 40x20 room with a glider. In ASCII, cell (0, 0) is in column 20 of row 2. */
 async function setUp(t, command = 'lifecast watch --style ascii', options = {}) {
-  const server = await startServer(t, { flags: ['--size', '40x20', '--no-rate-limits', '--admin-key', 'a-long-admin-key'], ...options });
+  const server = await startServer(t, {
+    flags: ['--size', '40x20', '--no-rate-limits', '--admin-key', 'a-long-admin-key'],
+    ...options,
+  });
   const other = await connectSocket(server);
   for (const line of ['pause', 'clear', 'place glider 1 1']) await other.call(line);
   const terminal = await openTerminal(t, server, command);
   await terminal.shows(/paused.*pop 5 /);
   const status = () => other.call('status');
   const hasCells = async (area, expected) => {
-    const listed = async () => (await other.call(`cells ${area}`)).cells.map(([x, y]) => `${x},${y}`).join(' ');
-    await until(async () => (await listed()) === expected, { timeout: 20_000 }).catch(async () => assert.equal(await listed(), expected));
+    const listed = async () =>
+      (await other.call(`cells ${area}`)).cells.map(([x, y]) => `${x},${y}`).join(' ');
+    await until(async () => (await listed()) === expected, { timeout: 20_000 }).catch(async () =>
+      assert.equal(await listed(), expected),
+    );
   };
   return { server, other, status, hasCells, ...terminal };
 }
@@ -93,9 +111,13 @@ test('the cursor, the mouse, the picker and a paste edit the board', async (t) =
   await shows(/r rotate/);
   await type('rf');
   await mouse(35, 50, 7);
-  const [, ...ghost] = await shows(/ \.{29}([.O]{3})\.{8}\n +\.{29}([.O]{3})\.{8}\n +\.{29}(\.*O[.O]*?)\.{8}\n(?!.*O)/);
+  const [, ...ghost] = await shows(
+    / \.{29}([.O]{3})\.{8}\n +\.{29}([.O]{3})\.{8}\n +\.{29}(\.*O[.O]*?)\.{8}\n(?!.*O)/,
+  );
   await type('\r');
-  const ghostCells = ghost.flatMap((row, y) => [...row].flatMap((dot, x) => (dot === 'O' ? [`${29 + x},${4 + y}`] : [])));
+  const ghostCells = ghost.flatMap((row, y) =>
+    [...row].flatMap((dot, x) => (dot === 'O' ? [`${29 + x},${4 + y}`] : [])),
+  );
   assert.equal(ghostCells.length, 5);
   await hasCells('', ghostCells.join(' '));
   await other.call('clear');
@@ -118,7 +140,10 @@ test('a figure is staged on a running board, and committed whole', async (t) => 
 });
 
 test('styles, colour, NO_COLOR and resizing', async (t) => {
-  const { type, shows, screen, tmux } = await setUp(t, 'lifecast watch; NO_COLOR=1 lifecast watch --style braille');
+  const { type, shows, screen, tmux } = await setUp(
+    t,
+    'lifecast watch; NO_COLOR=1 lifecast watch --style braille',
+  );
   await shows(/████/);
   assert.match(await screen('-e'), /38;[25];/);
   await tmux('resize-window', '-x', 50, '-y', 14);
@@ -148,7 +173,9 @@ test('it writes only what changed', async (t) => {
   await tmux('pipe-pane', `cat > '${log}'`);
   await other.call('set 30,10');
   await shows(/pop 6/);
-  const bytes = await until(() => existsSync(log) && readFileSync(log, 'utf8').includes('#') && readFileSync(log, 'utf8'));
+  const bytes = await until(
+    () => existsSync(log) && readFileSync(log, 'utf8').includes('#') && readFileSync(log, 'utf8'),
+  );
   assert.ok(bytes.length < 400, bytes);
 });
 
@@ -211,7 +238,12 @@ test('the terminal is restored after q, Ctrl-C, Ctrl-Z and signals', async (t) =
   const { type, shows, modes, folder, tmux } = await setUp(t, `ulimit -c 0; ${watch}`);
   const tty = (await tmux('display', '-p', '#{pane_tty}')).trim();
   const signal = (name) => () => process.kill(Number(readFileSync(join(folder, 'pid'))), name);
-  const ends = [() => type('q'), () => type('\x03'), () => type('\x1a'), ...['SIGTERM', 'SIGINT', 'SIGABRT'].map(signal)];
+  const ends = [
+    () => type('q'),
+    () => type('\x03'),
+    () => type('\x1a'),
+    ...['SIGTERM', 'SIGINT', 'SIGABRT'].map(signal),
+  ];
   for (const [index, end] of ends.entries()) {
     assert.equal(await modes(), '1 1 0 0\n');
     await end();

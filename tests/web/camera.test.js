@@ -17,7 +17,12 @@ for (const hexagonal of [false, true]) {
 
   test(`a fitted board of ${cells} is all in view, above the controls`, () => {
     const camera = makeCamera({ hexagonal });
-    for (const [x, y] of [[0, 0], [60, 0], [0, 40], [60, 40]]) {
+    for (const [x, y] of [
+      [0, 0],
+      [60, 0],
+      [0, 40],
+      [60, 40],
+    ]) {
       const pixel = camera.toScreen(x, y);
       assert.ok(pixel.x >= 0 && pixel.x <= 1200 && pixel.y >= 0 && pixel.y <= 720, JSON.stringify(pixel));
     }
@@ -66,7 +71,10 @@ test('a board of a new size is fitted at its own place, not at a copy', () => {
 });
 
 test('everyone watches the whole of a modest board', () => {
-  assert.deepEqual(chooseViewport({ width: 1024, height: 1024, wraps: true }, { x: 5, y: 5, width: 9, height: 9 }, 90, 1), {});
+  assert.deepEqual(
+    chooseViewport({ width: 1024, height: 1024, wraps: true }, { x: 5, y: 5, width: 9, height: 9 }, 90, 1),
+    {},
+  );
 });
 
 test('the viewport of a huge board covers the screen, and costs about a screen', () => {
@@ -77,7 +85,11 @@ test('the viewport of a huge board covers the screen, and costs about a screen',
       camera.pan(((step * 977) % 1500) - 700, ((step * 613) % 1100) - 500);
       const view = chooseViewport(camera.board, camera.visible(), camera.scale, 1);
       assert.ok((view.width / view.zoom) * (view.height / view.zoom) <= 2048 * 1536, JSON.stringify(view));
-      for (const pixel of [{ x: 0, y: 0 }, { x: 1199, y: 799 }, { x: 600, y: 400 }]) {
+      for (const pixel of [
+        { x: 0, y: 0 },
+        { x: 1199, y: 799 },
+        { x: 600, y: 400 },
+      ]) {
         const cell = camera.onBoard(camera.cellAt(pixel));
         if (cell) assert.ok(wrap(cell.x - view.x, 65536) < view.width && wrap(cell.y - view.y, 30001) < view.height);
       }

@@ -22,7 +22,10 @@ function connect() {
     }
   };
   const heard = [];
-  const connection = new Connection('ws://127.0.0.1/ws', { event: ({ event }) => heard.push(event), lost: () => heard.push('lost') });
+  const connection = new Connection('ws://127.0.0.1/ws', {
+    event: ({ event }) => heard.push(event),
+    lost: () => heard.push('lost'),
+  });
   connection.open();
   const [socket] = sockets;
   return { connection, socket, heard, say: (message) => socket.onmessage({ data: JSON.stringify(message) }) };
@@ -56,7 +59,10 @@ test('a silent link is probed, and dropped only if the probe goes unanswered', (
 });
 
 test('retries back off, with jitter, up to a bound', () => {
-  assert.deepEqual([0, 1, 2, 2000].map((failures) => retryDelay(failures, 1)), [500, 1000, 2000, 15_000]);
+  assert.deepEqual(
+    [0, 1, 2, 2000].map((failures) => retryDelay(failures, 1)),
+    [500, 1000, 2000, 15_000],
+  );
   assert.equal(retryDelay(2, 0), 1000);
 });
 

@@ -13,7 +13,9 @@ const makeReplica = () => new Replica(async (body) => inflateRawSync(body));
 
 const hex = (value) => value.toString(16).padStart(2, '0');
 const rowsOf = ({ rows, columns }, valueAt) =>
-  Array.from({ length: rows }, (_, row) => Array.from({ length: columns }, (_, column) => hex(valueAt(column, row))).join(''));
+  Array.from({ length: rows }, (_, row) =>
+    Array.from({ length: columns }, (_, column) => hex(valueAt(column, row))).join(''),
+  );
 
 function describe(picture) {
   const { board, stepMicros, encodeMicros, ...rest } = picture.header;
@@ -24,7 +26,8 @@ function describe(picture) {
 test('recorded frames decode as they do in C++', async () => {
   assert.deepEqual(new Set(recorded.map((frame) => bytesOf(frame)[0])), new Set([0, 1, 2]));
   const replica = makeReplica();
-  for (const frame of recorded) assert.deepEqual(describe(await replica.apply(bytesOf(frame))), frame.expected, frame.name);
+  for (const frame of recorded)
+    assert.deepEqual(describe(await replica.apply(bytesOf(frame))), frame.expected, frame.name);
 });
 
 test('each pixel takes the colour of its value, whatever the number of planes', async () => {
@@ -34,7 +37,10 @@ test('each pixel takes the colour of its value, whatever the number of planes', 
     const picture = await replica.apply(bytesOf(frame));
     const pixels = new Uint32Array(picture.stride * 8 * picture.rows);
     colourise(picture, lookup, pixels);
-    assert.deepEqual(rowsOf(picture, (column, row) => pixels[row * picture.stride * 8 + column] - 1000), frame.expected.rows);
+    assert.deepEqual(
+      rowsOf(picture, (column, row) => pixels[row * picture.stride * 8 + column] - 1000),
+      frame.expected.rows,
+    );
   }
 });
 
@@ -42,7 +48,8 @@ test('a frame that is cut short is refused, and changes nothing', async () => {
   const replica = makeReplica();
   for (const frame of recorded) {
     const bytes = bytesOf(frame);
-    for (const length of [0, 3, 9, bytes.length - 2]) await assert.rejects(replica.apply(bytes.subarray(0, length)), frame.name);
+    for (const length of [0, 3, 9, bytes.length - 2])
+      await assert.rejects(replica.apply(bytes.subarray(0, length)), frame.name);
     assert.deepEqual(describe(await replica.apply(bytes)), frame.expected, frame.name);
   }
 });

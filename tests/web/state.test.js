@@ -22,7 +22,10 @@ test('an effect made inside another ends when that one runs again', () => {
 test('a derived value is quiet while its content stays the same', () => {
   const room = new Signal({ width: 1, rate: 1 });
   const seen = [];
-  watch(derived(() => ({ width: room.get().width })), ({ width }) => seen.push(width));
+  watch(
+    derived(() => ({ width: room.get().width })),
+    ({ width }) => seen.push(width),
+  );
   room.set({ width: 1, rate: 2 });
   room.set({ width: 5, rate: 2 });
   assert.deepEqual(seen, [1, 5]);
@@ -31,7 +34,10 @@ test('a derived value is quiet while its content stays the same', () => {
 test('throttling merges calls, and never loses the last', async () => {
   const seen = [];
   let value = 0;
-  const send = throttled(() => 1, () => seen.push(value));
+  const send = throttled(
+    () => 1,
+    () => seen.push(value),
+  );
   const done = send();
   await Promise.resolve();
   for (value = 1; value < 50; value++) send();
@@ -49,7 +55,8 @@ test('URLs keep a proxy’s prefix, and only a host link has a key', () => {
 
 test('the series forgets what a rewind undid, and is bounded', () => {
   const series = new Series();
-  const record = (generation, population, births = null) => series.record({ generation, population, births, deaths: births });
+  const record = (generation, population, births = null) =>
+    series.record({ generation, population, births, deaths: births });
   for (const generation of [0, 1, 2, 3]) record(generation, 10);
   record(1, 7, 2);
   assert.equal(series.toCsv(), 'generation,population,births,deaths\n0,10,,\n1,7,2,2\n');
@@ -65,10 +72,16 @@ test('in every palette, live cells stand out and ramps read without hue', () => 
       const against = (colours) => colours.slice(1).map((colour) => contrast(colour, colours[0]));
       const rises = (values) => values.every((value, at) => at === 0 || value >= values[at - 1] - 0.05);
       assert.ok(against(palette.state)[0] >= 4.5, name);
-      assert.ok(rises(against(palette.density)) && rises(against(palette.activity)) && rises(against(palette.age).reverse()), name);
+      assert.ok(
+        rises(against(palette.density)) && rises(against(palette.activity)) && rises(against(palette.age).reverse()),
+        name,
+      );
 
       const teams = makePalette({ states: 3, teams: 2, colours: ['#000000', '#ffffff', '#000001'] }, name, dark);
-      assert.ok(against(teams.state).every((ratio) => ratio >= 2.5), name);
+      assert.ok(
+        against(teams.state).every((ratio) => ratio >= 2.5),
+        name,
+      );
     }
   }
 });

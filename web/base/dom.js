@@ -20,7 +20,11 @@ export function el(tag, props = {}, ...children) {
   for (const [name, value] of Object.entries(props)) {
     if (typeof value !== 'function') assign(element, name, value);
     else if (name.startsWith('on')) element.addEventListener(name.slice(2), (event) => value(event));
-    else watch(() => value(), (next) => assign(element, name, next));
+    else
+      watch(
+        () => value(),
+        (next) => assign(element, name, next),
+      );
   }
   return element;
 }
@@ -58,9 +62,12 @@ function assign(element, name, value) {
   else element.setAttribute(name, String(value));
 }
 
-/** @param {HTMLCanvasElement} canvas */
-export function contextOf(canvas) {
-  const context = canvas.getContext('2d');
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {CanvasRenderingContext2DSettings} [settings]
+ */
+export function contextOf(canvas, settings) {
+  const context = canvas.getContext('2d', settings);
   if (!context) throw new Error('This browser cannot draw on a canvas.');
   return context;
 }

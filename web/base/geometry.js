@@ -10,6 +10,19 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const wrap = (value, length) => ((value % length) + length) % length;
 
 /**
+ * The part that two areas share. If there is none, its width or height is not positive.
+ * @param {Area} first
+ * @param {Area} second
+ * @returns {Area}
+ */
+export function overlap(first, second) {
+  const x = Math.max(first.x, second.x);
+  const y = Math.max(first.y, second.y);
+  const width = Math.min(first.x + first.width, second.x + second.width) - x;
+  return { x, y, width, height: Math.min(first.y + first.height, second.y + second.height) - y };
+}
+
+/**
  * Every cell of a straight line, both ends included, each touching the one before.
  * @param {Point} from
  * @param {Point} to

@@ -44,7 +44,10 @@ export class Caret {
       if (!selection.area.get() || !this.#anchor) this.#anchor = from;
       selection.area.set(areaBetween(this.#anchor, to, camera.board));
     } else if (tool === 'draw' && shift) {
-      sketch.extend([from, to].flatMap((cell) => camera.onBoard(cell) ?? []), editor.ink());
+      sketch.extend(
+        [from, to].flatMap((cell) => camera.onBoard(cell) ?? []),
+        editor.ink(),
+      );
       sketch.endStroke();
     }
     this.#reveal(to);

@@ -23,8 +23,14 @@ export class Editor {
   /** @param {{session: Session, camera: Camera, sketch: Sketch, selection: Selection, ghost: Ghost}} parts */
   constructor(parts) {
     this.#parts = parts;
-    watch(() => parts.session.room.get().rule, () => this.brush.set(null));
-    watch(() => parts.session.buildingSide() !== null, (building) => building && this.choose('draw'));
+    watch(
+      () => parts.session.room.get().rule,
+      () => this.brush.set(null),
+    );
+    watch(
+      () => parts.session.buildingSide() !== null,
+      (building) => building && this.choose('draw'),
+    );
   }
 
   /** @param {Tool} tool */
@@ -93,7 +99,10 @@ export class Editor {
     let last = start;
     /** @param {Point} cell */
     const move = (cell) => {
-      sketch.extend(lineBetween(last, cell).flatMap((point) => camera.onBoard(point) ?? []), state);
+      sketch.extend(
+        lineBetween(last, cell).flatMap((point) => camera.onBoard(point) ?? []),
+        state,
+      );
       last = cell;
     };
     move(start);

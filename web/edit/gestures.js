@@ -82,7 +82,11 @@ export class Gestures {
   /** The midpoint of the first two pointers, and the distance between them. */
   #grip() {
     const [first, second = first] = this.#down.values();
-    return { x: (first.x + second.x) / 2, y: (first.y + second.y) / 2, spread: Math.hypot(first.x - second.x, first.y - second.y) };
+    return {
+      x: (first.x + second.x) / 2,
+      y: (first.y + second.y) / 2,
+      spread: Math.hypot(first.x - second.x, first.y - second.y),
+    };
   }
 
   /** @param {WheelEvent} event */

@@ -23,7 +23,10 @@ export class Ghost {
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
-    watch(() => session.mayDraw(), () => this.release());
+    watch(
+      () => session.mayDraw(),
+      () => this.release(),
+    );
   }
 
   /**

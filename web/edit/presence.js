@@ -27,9 +27,13 @@ export class Presence {
     const { session, crowd, camera, editor, sketch, ghost, notices } = parts;
     this.#parts = parts;
     // The larger the crowd, the less often each of us speaks.
-    const send = throttled(() => clamp(crowd.viewers.get() * 3, 70, 30_000), () => this.#send());
+    const send = throttled(
+      () => clamp(crowd.viewers.get() * 3, 70, 30_000),
+      () => this.#send(),
+    );
     effect(() => {
-      for (const cause of [crowd.viewers, camera.moved, editor.pointer, sketch.changed, ghost.figure, session.status]) cause.get();
+      for (const cause of [crowd.viewers, camera.moved, editor.pointer, sketch.changed, ghost.figure, session.status])
+        cause.get();
       if (!session.embedded) send();
     });
     session.on('joined', () => (this.#sent = ''));
@@ -38,13 +42,16 @@ export class Presence {
       camera.show({ x: view_x, y: view_y }, view_width);
       notices.tell(`${name || 'The host'} brought everyone to this view.`);
     });
-    watch(() => {
-      const leader = crowd.others.get().find(({ person }) => person === this.following.get()?.person);
-      return JSON.stringify([leader?.view_x, leader?.view_y, leader?.view_width]);
-    }, (view) => {
-      const [x, y, columns] = JSON.parse(view);
-      if (x !== null && y !== null) camera.show({ x, y }, columns);
-    });
+    watch(
+      () => {
+        const leader = crowd.others.get().find(({ person }) => person === this.following.get()?.person);
+        return JSON.stringify([leader?.view_x, leader?.view_y, leader?.view_width]);
+      },
+      (view) => {
+        const [x, y, columns] = JSON.parse(view);
+        if (x !== null && y !== null) camera.show({ x, y }, columns);
+      },
+    );
   }
 
   /** Our view, as `cursor` and `summon` take it. */
@@ -77,7 +84,11 @@ export class Presence {
   #figure() {
     const { ghost, sketch, camera } = this.#parts;
     const held = ghost.figure.get()?.cells;
-    if (!held) return sketch.unsentCells().filter((cell) => cell[2] !== 0).slice(-MOST_SHOWN_CELLS);
+    if (!held)
+      return sketch
+        .unsentCells()
+        .filter((cell) => cell[2] !== 0)
+        .slice(-MOST_SHOWN_CELLS);
     const corner = ghost.corner();
     return held.slice(0, MOST_SHOWN_CELLS).flatMap(([x, y, state]) => {
       const cell = camera.onBoard({ x: corner.x + x, y: corner.y + y });

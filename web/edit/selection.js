@@ -25,7 +25,10 @@ export class Selection {
   constructor(session, stream) {
     this.#session = session;
     this.#stream = stream;
-    watch(() => [session.room.get().width, session.room.get().height, session.room.get().wraps].join(), () => this.area.set(null));
+    watch(
+      () => [session.room.get().width, session.room.get().height, session.room.get().wraps].join(),
+      () => this.area.set(null),
+    );
   }
 
   /** @param {Point} cell */
@@ -71,7 +74,8 @@ export class Selection {
     this.#moves = this.#moves.then(async () => {
       const area = this.area.get();
       const reply = area && (await this.#session.run('move', { ...area, ...change }));
-      if (reply && this.area.get() === area) this.area.set({ x: reply.x, y: reply.y, width: reply.width, height: reply.height });
+      if (reply && this.area.get() === area)
+        this.area.set({ x: reply.x, y: reply.y, width: reply.width, height: reply.height });
     });
     return this.#moves;
   }

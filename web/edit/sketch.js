@@ -42,11 +42,17 @@ export class Sketch {
     this.#session = session;
     this.#stream = stream;
     this.#notices = notices;
-    watch(() => stream.picture.get(), () => this.#dropEchoed());
-    watch(() => {
-      const { width, height, states } = session.room.get();
-      return [width, height, states, session.mayDraw(), session.buildingSide() !== null].join();
-    }, () => this.discard());
+    watch(
+      () => stream.picture.get(),
+      () => this.#dropEchoed(),
+    );
+    watch(
+      () => {
+        const { width, height, states } = session.room.get();
+        return [width, height, states, session.mayDraw(), session.buildingSide() !== null].join();
+      },
+      () => this.discard(),
+    );
   }
 
   /** Cells to draw as if they were on the board: our duel draft, sent cells, and an unstaged stroke. */
@@ -73,7 +79,10 @@ export class Sketch {
     const left = this.#session.me.get().cells_left;
     if (left == null) return null;
     this.changed.get();
-    return Math.max(Math.floor(left) - this.#staged.size - [...this.#stroke.values()].filter((cell) => this.#costs(cell[2])).length, 0);
+    return Math.max(
+      Math.floor(left) - this.#staged.size - [...this.#stroke.values()].filter((cell) => this.#costs(cell[2])).length,
+      0,
+    );
   }
 
   /** A cell's state as the user sees it. @param {Point} cell */
@@ -81,7 +90,9 @@ export class Sketch {
     const staged = this.#staged.get(keyOf(cell));
     // While staging, the running board underneath is no guide to what a click means.
     if (this.staging.get()) return staged?.[2] ?? 0;
-    const early = this.earlyCells().reverse().find(([x, y]) => x === cell.x && y === cell.y);
+    const early = this.earlyCells()
+      .reverse()
+      .find(([x, y]) => x === cell.x && y === cell.y);
     return early?.[2] ?? this.#stream.picture.get()?.stateAt(cell.x, cell.y) ?? 0;
   }
 
@@ -93,7 +104,10 @@ export class Sketch {
   extend(cells, state) {
     const side = this.#session.buildingSide();
     const allowed = side?.area ?? this.#session.me.get().region;
-    let room = Math.min((this.#costs(state) ? this.cellsLeft() : null) ?? Infinity, MOST_CELLS - this.#withStroke().size);
+    let room = Math.min(
+      (this.#costs(state) ? this.cellsLeft() : null) ?? Infinity,
+      MOST_CELLS - this.#withStroke().size,
+    );
     let obstacle = '';
     for (const cell of cells.filter((fresh) => !this.#stroke.has(keyOf(fresh)))) {
       if (allowed && !covers(allowed, cell, this.#session.room.get())) {

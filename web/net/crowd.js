@@ -44,9 +44,18 @@ export class Crowd {
       this.others.set(people.filter(isOther));
     });
     session.on('feed', (/** @type {{items: FeedItem[], skipped?: number}} */ { items, skipped }) => {
-      const gap = skipped && items.length > 0
-        ? [{ ...items[0], kind: /** @type {const} */ ('action'), person: '', name: '', text: `${plural(skipped, 'item')} left out` }]
-        : [];
+      const gap =
+        skipped && items.length > 0
+          ? [
+              {
+                ...items[0],
+                kind: /** @type {const} */ ('action'),
+                person: '',
+                name: '',
+                text: `${plural(skipped, 'item')} left out`,
+              },
+            ]
+          : [];
       const fresh = this.#merge([...gap, ...items]);
       this.unread.set(this.unread.get() + fresh.filter((item) => item.kind === 'chat' && isOther(item)).length);
     });

@@ -17,7 +17,9 @@ export class Series {
   }
 
   toCsv() {
-    const rows = this.samples.map((sample) => [sample.generation, sample.population, sample.births, sample.deaths].join());
+    const rows = this.samples.map((sample) =>
+      [sample.generation, sample.population, sample.births, sample.deaths].join(),
+    );
     return ['generation,population,births,deaths', ...rows, ''].join('\n');
   }
 }

@@ -11,10 +11,28 @@ const PULSE_MS = 15_000;
 
 /** Stands in until the server has described the room. @type {Room} */
 const UNKNOWN_ROOM = {
-  room: '', width: 180, height: 150, rule: '', surface: 'torus', running: false, rate: 10, wraps: true,
-  states: 2, colours: [], state_names: [], live_state: 1, teams: 0, grid: 'square',
-  guests: 'all', unlisted: false, screensaver: false, budget: null, settled: null, stepping: null,
-  history: { first: 0, last: null, undo: false, redo: false }, duel: null,
+  room: '',
+  width: 180,
+  height: 150,
+  rule: '',
+  surface: 'torus',
+  running: false,
+  rate: 10,
+  wraps: true,
+  states: 2,
+  colours: [],
+  state_names: [],
+  live_state: 1,
+  teams: 0,
+  grid: 'square',
+  guests: 'all',
+  unlisted: false,
+  screensaver: false,
+  budget: null,
+  settled: null,
+  stepping: null,
+  history: { first: 0, last: null, undo: false, redo: false },
+  duel: null,
 };
 
 /** One person's stay in one room, across any number of connections. */
@@ -60,11 +78,15 @@ export class Session {
     this.on('missed', () => this.refreshMe());
     this.on('link', ({ live, message }) => this.linkTrouble.set(live ? '' : message));
     this.on('closed', ({ reason, message }) =>
-      reason === 'unavailable' ? this.connection.restart() : this.#shut(reason, message));
-    watch(() => {
-      const { guests, budget, teams, duel } = this.room.get();
-      return JSON.stringify([guests, budget, teams, duel?.phase, duel?.sides.map((side) => side.players)]);
-    }, () => this.refreshMe());
+      reason === 'unavailable' ? this.connection.restart() : this.#shut(reason, message),
+    );
+    watch(
+      () => {
+        const { guests, budget, teams, duel } = this.room.get();
+        return JSON.stringify([guests, budget, teams, duel?.phase, duel?.sides.map((side) => side.players)]);
+      },
+      () => this.refreshMe(),
+    );
     setInterval(() => this.connection.checkPulse(), PULSE_MS);
     // No event tells of a budget's refill.
     setInterval(() => {
@@ -136,7 +158,10 @@ export class Session {
     if (me) this.me.set(/** @type {Me} */ (me));
   }
 
-  refreshMe = throttled(() => 100, () => this.loadMe());
+  refreshMe = throttled(
+    () => 100,
+    () => this.loadMe(),
+  );
 
   /** @param {{name?: string, colour?: string}} change */
   async introduce(change) {

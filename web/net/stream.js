@@ -56,17 +56,24 @@ export class Stream {
     this.#unacknowledged = 0;
   }
 
-  #watch = throttled(() => REAIM_GAP_MS, async () => {
-    const wanted = JSON.stringify(this.#wanted);
-    if (wanted === this.#asked || this.#session.status.get() !== 'live') return;
-    this.#asked = wanted;
-    try {
-      await this.#session.connection.ask('watch', { ...this.#wanted, window: WINDOW, presence: !this.#session.embedded });
-    } catch (error) {
-      // The board may have changed size meanwhile, and then a better aim is already waiting.
-      if (wanted === JSON.stringify(this.#wanted)) this.#fail(error);
-    }
-  });
+  #watch = throttled(
+    () => REAIM_GAP_MS,
+    async () => {
+      const wanted = JSON.stringify(this.#wanted);
+      if (wanted === this.#asked || this.#session.status.get() !== 'live') return;
+      this.#asked = wanted;
+      try {
+        await this.#session.connection.ask('watch', {
+          ...this.#wanted,
+          window: WINDOW,
+          presence: !this.#session.embedded,
+        });
+      } catch (error) {
+        // The board may have changed size meanwhile, and then a better aim is already waiting.
+        if (wanted === JSON.stringify(this.#wanted)) this.#fail(error);
+      }
+    },
+  );
 
   /**
    * @param {Replica} replica that of the connection which the frame came on

@@ -23,7 +23,9 @@ export function countsOf(rule) {
  */
 export function ruleWith(counts, fate, count) {
   const digit = String(count);
-  const digits = counts[fate].includes(digit) ? counts[fate].replace(digit, '') : [...counts[fate], digit].sort().join('');
+  const digits = counts[fate].includes(digit)
+    ? counts[fate].replace(digit, '')
+    : [...counts[fate], digit].sort().join('');
   const changed = { ...counts, [fate]: digits };
   return `B${changed.born}/S${changed.survives}${changed.suffix}`;
 }

@@ -43,19 +43,34 @@ export function makeDrawer(app, scene) {
   const open = derived(() => (isOffered(panel.get()) ? panel.get() : ''));
   const tabs = Object.entries(PANELS).map(([name, { title, icon }]) =>
     button(title, () => panel.set(open() === name ? '' : name), {
-      icon, class: 'key', 'aria-expanded': () => open() === name, hidden: () => !isOffered(name),
+      icon,
+      class: 'key',
+      'aria-expanded': () => open() === name,
+      hidden: () => !isOffered(name),
       'data-unread': () => (name === 'people' && crowd.unread.get()) || null,
-    }));
-  const content = fill(el('aside', { class: 'panel', hidden: () => !open(), 'aria-label': () => PANELS[open()]?.title }), () => {
-    const chosen = PANELS[open()];
-    if (!chosen) return [];
-    return [
-      el('div', { class: 'title' },
-        el('h2', {}, chosen.title),
-        iconButton('help', 'Help', showHelp, { class: 'button quiet square narrow-only' }),
-        iconButton('close', 'Close the panel', () => panel.set(''))),
-      el('div', { class: 'body' }, ...chosen.build(app, scene)),
-    ];
-  });
-  return el('div', { class: 'drawer', 'data-open': () => open() || null }, el('nav', { 'aria-label': 'Panels' }, ...tabs), content);
+    }),
+  );
+  const content = fill(
+    el('aside', { class: 'panel', hidden: () => !open(), 'aria-label': () => PANELS[open()]?.title }),
+    () => {
+      const chosen = PANELS[open()];
+      if (!chosen) return [];
+      return [
+        el(
+          'div',
+          { class: 'title' },
+          el('h2', {}, chosen.title),
+          iconButton('help', 'Help', showHelp, { class: 'button quiet square narrow-only' }),
+          iconButton('close', 'Close the panel', () => panel.set('')),
+        ),
+        el('div', { class: 'body' }, ...chosen.build(app, scene)),
+      ];
+    },
+  );
+  return el(
+    'div',
+    { class: 'drawer', 'data-open': () => open() || null },
+    el('nav', { 'aria-label': 'Panels' }, ...tabs),
+    content,
+  );
 }

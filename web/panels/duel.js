@@ -30,17 +30,29 @@ export function duelPanel({ session, panel }) {
   };
 
   return [
-    el('section', {},
-      el('ol', { class: 'steps' },
+    el(
+      'section',
+      {},
+      el(
+        'ol',
+        { class: 'steps' },
         el('li', {}, 'Each side builds on its own half, in secret.'),
         el('li', {}, 'The board runs. A newborn cell takes the colour of most of its parents.'),
-        el('li', {}, 'The colour with more cells at the end wins.')),
+        el('li', {}, 'The colour with more cells at the end wins.'),
+      ),
       button('Play the bot', () => open('bot'), { icon: 'duel', class: 'button primary large' }),
-      button('Challenge a friend', () => open('person'), { icon: 'people', class: 'button large' })),
-    section('Terms',
+      button('Challenge a friend', () => open('person'), { icon: 'people', class: 'button large' }),
+    ),
+    section(
+      'Terms',
       el('div', { class: 'row' }, field('Players a side', terms.players), field('Cells a side', terms.cells)),
       el('div', { class: 'row' }, field('Seconds to build', terms.seconds), field('Generations', terms.generations)),
       when(() => session.mayControl(), toggle('Hold it in this room', here)),
-      hint(() => (here.get() ? 'The duel replaces this board, and everyone here can watch or join.' : 'The duel gets a new, unlisted room.'))),
+      hint(() =>
+        here.get()
+          ? 'The duel replaces this board, and everyone here can watch or join.'
+          : 'The duel gets a new, unlisted room.',
+      ),
+    ),
   ];
 }

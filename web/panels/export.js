@@ -18,22 +18,44 @@ export function exportPanel(app) {
   /** @type {(command: string, extension: string, fields?: object) => Promise<void>} */
   const save = async (command, extension, fields) => {
     const reply = await session.run(command, { ...selection.area.get(), ...fields });
-    if (reply) download(`${session.name}-${reply.generation}.${extension}`, reply.pattern ?? fromBase64(reply.data), reply.media_type);
+    if (reply)
+      download(
+        `${session.name}-${reply.generation}.${extension}`,
+        reply.pattern ?? fromBase64(reply.data),
+        reply.media_type,
+      );
   };
   return [
     hint(() => {
       const area = selection.area.get();
       return area ? `Of the ${formatSize(area)} selection.` : 'Of the whole board. Select an area to export only that.';
     }),
-    section('Pictures',
+    section(
+      'Pictures',
       row(button('Download PNG', () => save('png', 'png'), { icon: 'download' })),
-      form('Make GIF', () => save('gif', 'gif', { count: frames.valueAsNumber, rate: rate.valueAsNumber }),
-        field('Generations', frames), field('Each second', rate))),
-    section('Cells',
-      form('Download', () => save('export', format.value === 'life106' ? 'lif' : format.value, { format: format.value }), field('Format', format)),
-      row(button('Copy RLE', () => copyCells(app), { icon: 'copy' }), button('Save to the library', () => saveCells(app), { icon: 'save' }))),
-    section('History',
+      form(
+        'Make GIF',
+        () => save('gif', 'gif', { count: frames.valueAsNumber, rate: rate.valueAsNumber }),
+        field('Generations', frames),
+        field('Each second', rate),
+      ),
+    ),
+    section(
+      'Cells',
+      form(
+        'Download',
+        () => save('export', format.value === 'life106' ? 'lif' : format.value, { format: format.value }),
+        field('Format', format),
+      ),
+      row(
+        button('Copy RLE', () => copyCells(app), { icon: 'copy' }),
+        button('Save to the library', () => saveCells(app), { icon: 'save' }),
+      ),
+    ),
+    section(
+      'History',
       hint('A script of commands that replays this room on any server.'),
-      row(button('Download script', () => downloadScript(app), { icon: 'download' }))),
+      row(button('Download script', () => downloadScript(app), { icon: 'download' })),
+    ),
   ];
 }

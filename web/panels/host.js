@@ -22,10 +22,13 @@ export function guestTools({ session, selection, editor, notices, crowd }, { per
     }
   };
   const kick = async () => {
-    if (await confirm(`Remove ${name}?`, 'They are kept out of this room for an hour.', 'Remove')) session.run('kick', { person });
+    if (await confirm(`Remove ${name}?`, 'They are kept out of this room for an hour.', 'Remove'))
+      session.run('kick', { person });
   };
   return [
-    iconButton('select', region ? `Free ${name} from their region` : `Confine ${name} to the selection`, confine, { 'aria-pressed': Boolean(region) }),
+    iconButton('select', region ? `Free ${name} from their region` : `Confine ${name} to the selection`, confine, {
+      'aria-pressed': Boolean(region),
+    }),
     iconButton('close', `Remove ${name}`, kick),
   ];
 }
@@ -36,21 +39,35 @@ export function hostSection({ session, presence, notices }) {
   const cells = numberInput(() => room().budget?.cells ?? 0, 0, 1e6);
   const refill = numberInput(() => room().budget?.refill ?? 1, 0, 1e6, 'any');
   const copyHostLink = () =>
-    copyText(notices, roomUrl(location.href, session.name, { key: session.key }), 'the host link: whoever has it is a host');
+    copyText(
+      notices,
+      roomUrl(location.href, session.name, { key: session.key }),
+      'the host link: whoever has it is a host',
+    );
   const remove = async () => {
     if (!(await confirm(`Delete ${session.name}?`, 'The board and its history go for good.', 'Delete'))) return;
     if (await session.run('delete', { room: session.name })) visitRoom('main');
   };
-  return section('Host',
+  return section(
+    'Host',
     hint('Guests may:'),
-    segmented('Guests may', { all: 'Do everything', draw: 'Only draw', watch: 'Only watch' },
-      { get: () => room().guests, set: (guests) => session.run('policy', { guests }) }),
-    form('Set budget', () => session.run('budget', { cells: cells.valueAsNumber, refill: refill.valueAsNumber }),
-      field('Cells each', cells), field('Refill a second', refill)),
+    segmented(
+      'Guests may',
+      { all: 'Do everything', draw: 'Only draw', watch: 'Only watch' },
+      { get: () => room().guests, set: (guests) => session.run('policy', { guests }) },
+    ),
+    form(
+      'Set budget',
+      () => session.run('budget', { cells: cells.valueAsNumber, refill: refill.valueAsNumber }),
+      field('Cells each', cells),
+      field('Refill a second', refill),
+    ),
     hint('0 cells means no budget.'),
     toggle('Unlisted', { get: () => room().unlisted, set: (unlisted) => session.run('unlist', { unlisted }) }),
     row(
       button('Bring everyone to my view', () => session.run('summon', presence.view()), { icon: 'look' }),
       button('Copy host link', copyHostLink, { icon: 'link' }),
-      session.name !== 'main' && button('Delete room', remove, { icon: 'trash', class: 'button danger' })));
+      session.name !== 'main' && button('Delete room', remove, { icon: 'trash', class: 'button danger' }),
+    ),
+  );
 }

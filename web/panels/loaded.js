@@ -13,9 +13,12 @@ import { throttled } from '../base/timing.js';
  */
 export function loaded(session, command, { fields = () => ({}), cause = () => null, gap = 150 } = {}) {
   const reply = new Signal(/** @type {Message | null} */ (null));
-  const load = throttled(() => gap, async () => {
-    if (session.status.get() === 'live') reply.set((await session.run(command, fields())) ?? reply.get());
-  });
+  const load = throttled(
+    () => gap,
+    async () => {
+      if (session.status.get() === 'live') reply.set((await session.run(command, fields())) ?? reply.get());
+    },
+  );
   watch(() => JSON.stringify([session.status.get(), fields(), cause()]), load);
   return () => reply.get();
 }

@@ -17,10 +17,18 @@ function makeLegend({ stream, palette, settings }) {
   /** @param {number} end */
   const label = (end) => el('span', {}, () => LEGENDS[/** @type {keyof LEGENDS} */ (layer())]?.[end] ?? '');
   return [
-    when(() => layer() !== 'state',
-      el('div', { class: 'legend', '--ramp': () => palette.get()[layer()].slice(1).join() }, label(0), label(1))),
-    when(() => layer() !== settings.colourBy.get(),
-      hint(() => (layer() === 'density' ? 'This far out, the board shows as density.' : 'Age and activity are for boards of up to 4096×4096 cells.'))),
+    when(
+      () => layer() !== 'state',
+      el('div', { class: 'legend', '--ramp': () => palette.get()[layer()].slice(1).join() }, label(0), label(1)),
+    ),
+    when(
+      () => layer() !== settings.colourBy.get(),
+      hint(() =>
+        layer() === 'density'
+          ? 'This far out, the board shows as density.'
+          : 'Age and activity are for boards of up to 4096×4096 cells.',
+      ),
+    ),
   ];
 }
 
@@ -35,11 +43,26 @@ function makeSizeSlider({ camera }) {
   const size = () => (scale() >= 1 ? `${Math.round(scale() * 10) / 10} px` : `1/${Math.round(10 / scale()) / 10} px`);
   /** @type {HTMLInputElement} */
   const slider = el('input', {
-    type: 'range', min: 0, max: 1, step: 0.01, 'aria-label': 'Cell size', 'aria-valuetext': size,
+    type: 'range',
+    min: 0,
+    max: 1,
+    step: 0.01,
+    'aria-label': 'Cell size',
+    'aria-valuetext': size,
     value: () => Math.log(scale() / camera.smallestScale) / range(),
-    oninput: () => camera.zoom((camera.smallestScale * Math.exp(slider.valueAsNumber * range())) / camera.scale, camera.middle, false),
+    oninput: () =>
+      camera.zoom(
+        (camera.smallestScale * Math.exp(slider.valueAsNumber * range())) / camera.scale,
+        camera.middle,
+        false,
+      ),
   });
-  return el('label', { class: 'field' }, el('span', {}, () => `Cell size: ${size()}`), slider);
+  return el(
+    'label',
+    { class: 'field' },
+    el('span', {}, () => `Cell size: ${size()}`),
+    slider,
+  );
 }
 
 /** @param {App} app */
@@ -53,14 +76,22 @@ export function lookPanel(app) {
   });
   return [
     section('Colour by', segmented('Colour by', CHOICES.colourBy, settings.colourBy), ...makeLegend(app)),
-    section('Cells',
-      when(() => !hexagonal(),
+    section(
+      'Cells',
+      when(
+        () => !hexagonal(),
         segmented('Shape', CHOICES.shape, settings.shape),
-        when(() => settings.shape.get() === 'text', field('Character', character))),
+        when(() => settings.shape.get() === 'text', field('Character', character)),
+      ),
       when(hexagonal, hint('This rule is hexagonal, so its cells are hexagons.')),
       makeSizeSlider(app),
-      toggle('Grid', settings.grid)),
-    section('Palette', segmented('Palette', CHOICES.palette, settings.palette), hint('The last two need no red or green vision.')),
+      toggle('Grid', settings.grid),
+    ),
+    section(
+      'Palette',
+      segmented('Palette', CHOICES.palette, settings.palette),
+      hint('The last two need no red or green vision.'),
+    ),
     section('Theme', segmented('Theme', CHOICES.theme, settings.theme)),
   ];
 }

@@ -14,12 +14,15 @@ import { loaded } from './loaded.js';
 function makeIdentity({ session }) {
   /** @type {HTMLInputElement} */
   const name = textInput({
-    value: () => session.identity.get().name, maxlength: 32,
+    value: () => session.identity.get().name,
+    maxlength: 32,
     onchange: () => name.value.trim() && session.introduce({ name: name.value.trim() }),
   });
   /** @type {HTMLInputElement} */
   const colour = el('input', {
-    type: 'color', 'aria-label': 'Your colour', value: () => session.identity.get().colour || '#888888',
+    type: 'color',
+    'aria-label': 'Your colour',
+    value: () => session.identity.get().colour || '#888888',
     onchange: () => session.introduce({ colour: colour.value }),
   });
   return el('div', { class: 'row' }, field('Your name', name), colour);
@@ -35,12 +38,18 @@ function makePerson(app, someone) {
     presence.following.set(followed() ? null : { person, name });
     uncoverBoard(app);
   };
-  return el('li', { class: 'row' },
-    dot(colour), el('span', { class: 'name' }, name),
+  return el(
+    'li',
+    { class: 'row' },
+    dot(colour),
+    el('span', { class: 'name' }, name),
     el('small', {}, () => [!isOther() && 'you', host && 'host', region && 'in a region'].filter(Boolean).join(', ')),
-    when(isOther,
+    when(
+      isOther,
       iconButton('look', `Follow ${name}`, follow, { 'aria-pressed': followed }),
-      when(() => session.may('host') && !host, ...guestTools(app, someone))));
+      when(() => session.may('host') && !host, ...guestTools(app, someone)),
+    ),
+  );
 }
 
 /** @param {App} app */
@@ -49,15 +58,27 @@ function makeRoster(app) {
   const who = loaded(session, 'who', {
     gap: 500,
     cause: () => [
-      crowd.viewers.get(), session.identity.get(), crowd.rosterEdits.get(),
-      crowd.others.get().map(({ person, name, colour, host }) => [person, name, colour, host].join()).sort(),
+      crowd.viewers.get(),
+      session.identity.get(),
+      crowd.rosterEdits.get(),
+      crowd.others
+        .get()
+        .map(({ person, name, colour, host }) => [person, name, colour, host].join())
+        .sort(),
     ],
   });
   const people = derived(() => /** @type {Person[]} */ (who()?.people ?? []));
   const unnamed = () => (who() ? crowd.viewers.get() - people().length : 0);
-  return section('Here now',
-    fill(el('ul', { class: 'roster', 'aria-label': 'People here' }), () => people().map((someone) => makePerson(app, someone))),
-    when(() => unnamed() > 0, hint(() => `and ${formatCount(unnamed())} more watching`)));
+  return section(
+    'Here now',
+    fill(el('ul', { class: 'roster', 'aria-label': 'People here' }), () =>
+      people().map((someone) => makePerson(app, someone)),
+    ),
+    when(
+      () => unnamed() > 0,
+      hint(() => `and ${formatCount(unnamed())} more watching`),
+    ),
+  );
 }
 
 /** @param {App} app */
@@ -65,15 +86,26 @@ function makeChat({ session, crowd }) {
   const log = el('ul', { class: 'feed log', role: 'log', 'aria-label': 'Chat and activity', tabindex: 0 });
   /** Lines are kept, so that a screen reader says only the new ones. @type {Map<object, HTMLElement>} */
   let lines = new Map();
-  watch(() => crowd.feed.get(), (items) => {
-    const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 24;
-    const older = lines;
-    lines = new Map(items.map((item) => [item, older.get(item) ?? log.appendChild(feedLine(item))]));
-    for (const [item, line] of older) if (!lines.has(item)) line.remove();
-    if (atEnd) requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
+  watch(
+    () => crowd.feed.get(),
+    (items) => {
+      const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 24;
+      const older = lines;
+      lines = new Map(items.map((item) => [item, older.get(item) ?? log.appendChild(feedLine(item))]));
+      for (const [item, line] of older) if (!lines.has(item)) line.remove();
+      if (atEnd) requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
+    },
+  );
+  watch(
+    () => crowd.unread.get(),
+    () => queueMicrotask(() => crowd.unread.set(0)),
+  );
+  const message = textInput({
+    placeholder: 'Say something',
+    'aria-label': 'Message',
+    maxlength: 280,
+    spellcheck: true,
   });
-  watch(() => crowd.unread.get(), () => queueMicrotask(() => crowd.unread.set(0)));
-  const message = textInput({ placeholder: 'Say something', 'aria-label': 'Message', maxlength: 280, spellcheck: true });
   const say = async () => {
     if (message.value.trim() && (await session.run('say', { text: message.value.trim() }))) message.value = '';
   };
@@ -82,17 +114,31 @@ function makeChat({ session, crowd }) {
 
 /** @param {App} app */
 export function peoplePanel(app) {
-  return [makeIdentity(app), makeRoster(app), makeChat(app), when(() => app.session.may('host'), hostSection(app)), makeClaim(app)];
+  return [
+    makeIdentity(app),
+    makeRoster(app),
+    makeChat(app),
+    when(() => app.session.may('host'), hostSection(app)),
+    makeClaim(app),
+  ];
 }
 
 /** @param {App} app */
 function makeClaim({ session }) {
   const key = textInput({ type: 'password', required: '' });
-  const entry = el('div', { hidden: true }, form('Use', () => session.claim(key.value.trim()), field('Host or admin key', key)));
-  const reveal = button('I have a host key', () => {
-    reveal.hidden = true;
-    entry.hidden = false;
-    key.focus();
-  }, { class: 'button quiet' });
+  const entry = el(
+    'div',
+    { hidden: true },
+    form('Use', () => session.claim(key.value.trim()), field('Host or admin key', key)),
+  );
+  const reveal = button(
+    'I have a host key',
+    () => {
+      reveal.hidden = true;
+      entry.hidden = false;
+      key.focus();
+    },
+    { class: 'button quiet' },
+  );
   return when(() => !session.may('host'), reveal, entry);
 }

@@ -17,12 +17,33 @@ function makeList(session) {
   const reply = loaded(session, 'rooms');
   /** @type {() => Listing[]} */
   const rooms = () => [...(reply()?.rooms ?? [])].sort((a, b) => b.viewers - a.viewers || a.room.localeCompare(b.room));
-  return section('Open rooms',
-    fill(el('ul', { class: 'list', 'aria-label': 'Rooms' }), () => rooms().slice(0, MOST_LISTED).map((listing) =>
-      el('li', {}, el('a', { href: roomUrl(location.href, listing.room), 'aria-current': listing.room === session.name ? 'page' : null },
-        el('b', {}, listing.room),
-        el('small', {}, `${formatSize(listing)} · ${listing.rule} · ${listing.running ? 'running' : 'paused'} · ${formatCount(listing.viewers)} here`))))),
-    hint(() => (rooms().length > MOST_LISTED ? `The ${MOST_LISTED} busiest of ${formatCount(rooms().length)}.` : '')));
+  return section(
+    'Open rooms',
+    fill(el('ul', { class: 'list', 'aria-label': 'Rooms' }), () =>
+      rooms()
+        .slice(0, MOST_LISTED)
+        .map((listing) =>
+          el(
+            'li',
+            {},
+            el(
+              'a',
+              {
+                href: roomUrl(location.href, listing.room),
+                'aria-current': listing.room === session.name ? 'page' : null,
+              },
+              el('b', {}, listing.room),
+              el(
+                'small',
+                {},
+                `${formatSize(listing)} · ${listing.rule} · ${listing.running ? 'running' : 'paused'} · ${formatCount(listing.viewers)} here`,
+              ),
+            ),
+          ),
+        ),
+    ),
+    hint(() => (rooms().length > MOST_LISTED ? `The ${MOST_LISTED} busiest of ${formatCount(rooms().length)}.` : '')),
+  );
 }
 
 /** @param {Session} session */
@@ -33,11 +54,20 @@ function makeCreate(session) {
   const unlisted = new Signal(false);
   const create = async () => {
     const reply = await session.run('create', {
-      room: name.value.trim() || undefined, width: width.valueAsNumber, height: height.valueAsNumber, unlisted: unlisted.get(),
+      room: name.value.trim() || undefined,
+      width: width.valueAsNumber,
+      height: height.valueAsNumber,
+      unlisted: unlisted.get(),
     });
     if (reply) visitRoom(reply.room, reply.host_key);
   };
-  const fields = form('New room', create, field('Room name', name), el('div', { class: 'row' }, field('Width', width), field('Height', height)), toggle('Unlisted', unlisted));
+  const fields = form(
+    'New room',
+    create,
+    field('Room name', name),
+    el('div', { class: 'row' }, field('Width', width), field('Height', height)),
+    toggle('Unlisted', unlisted),
+  );
   fields.className = 'stack';
   return section('A room of your own', fields);
 }
@@ -46,9 +76,15 @@ function makeCreate(session) {
 export function roomsPanel({ session, notices }) {
   const embed = `<iframe src="${roomUrl(location.href, session.name, { embed: true }).replaceAll('&', '&amp;')}" width="640" height="480" title="Lifecast"></iframe>`;
   return [
-    section('Share this room', row(
-      button('Copy link', () => copyText(notices, roomUrl(location.href, session.name), 'the link to this room'), { icon: 'link' }),
-      button('Copy embed code', () => copyText(notices, embed, 'the code of a watch-only view'), { icon: 'copy' }))),
+    section(
+      'Share this room',
+      row(
+        button('Copy link', () => copyText(notices, roomUrl(location.href, session.name), 'the link to this room'), {
+          icon: 'link',
+        }),
+        button('Copy embed code', () => copyText(notices, embed, 'the code of a watch-only view'), { icon: 'copy' }),
+      ),
+    ),
     makeCreate(session),
     makeList(session),
   ];

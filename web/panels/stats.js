@@ -15,26 +15,48 @@ const PROFILE_MS = 1000;
 /** @param {App} app */
 function makeGraph({ stream, series, session, palette }) {
   const canvas = el('canvas', { class: 'graph', role: 'img', 'aria-label': 'Graph of population, births and deaths' });
-  const paint = throttled(() => 80, () => paintGraph(canvas, series.samples));
+  const paint = throttled(
+    () => 80,
+    () => paintGraph(canvas, series.samples),
+  );
   effect(() => palette.get() && stream.picture.get() && paint());
   /** @type {(count: 'population' | 'births' | 'deaths', label: string) => HTMLElement} */
-  const figure = (count, label) => el('div', {},
-    el('dt', {}, dot(`var(--${count})`), label),
-    el('dd', { 'data-count': count }, () => {
-      const value = stream.picture.get()?.header[count];
-      return value == null ? '–' : formatCount(value);
-    }));
-  return el('section', {},
-    el('dl', { class: 'figures' }, figure('population', 'Population'), figure('births', 'Births'), figure('deaths', 'Deaths')),
+  const figure = (count, label) =>
+    el(
+      'div',
+      {},
+      el('dt', {}, dot(`var(--${count})`), label),
+      el('dd', { 'data-count': count }, () => {
+        const value = stream.picture.get()?.header[count];
+        return value == null ? '–' : formatCount(value);
+      }),
+    );
+  return el(
+    'section',
+    {},
+    el(
+      'dl',
+      { class: 'figures' },
+      figure('population', 'Population'),
+      figure('births', 'Births'),
+      figure('deaths', 'Deaths'),
+    ),
     canvas,
-    row(button('Export CSV', () => download(`${session.name}-population.csv`, series.toCsv(), 'text/csv'), { icon: 'download' })));
+    row(
+      button('Export CSV', () => download(`${session.name}-population.csv`, series.toCsv(), 'text/csv'), {
+        icon: 'download',
+      }),
+    ),
+  );
 }
 
 /** @param {App} app */
 function makeRun({ session }) {
   const count = numberInput(1000, 1, 1e12);
-  return section('Run ahead',
-    form('Run', () => session.run('step', { count: count.valueAsNumber, wait: false }), field('Generations', count)));
+  return section(
+    'Run ahead',
+    form('Run', () => session.run('step', { count: count.valueAsNumber, wait: false }), field('Generations', count)),
+  );
 }
 
 /**
@@ -52,19 +74,38 @@ function makeProfile({ stream }, scene) {
     const mean = (total, per) => (now[total] - before[total]) / (now[per] - before[per] || Infinity);
     // While no frames come, the times of the last ones stay.
     const times = now.frames > before.frames && {
-      step: mean('stepMs', 'frames'), encode: mean('encodeMs', 'frames'), decode: mean('decodeMs', 'frames'),
+      step: mean('stepMs', 'frames'),
+      encode: mean('encodeMs', 'frames'),
+      decode: mean('decodeMs', 'frames'),
       draw: mean('drawMs', 'draws'),
     };
-    profile.set({ ...profile.get(), ...times, frames: mean('frames', 'time') * 1000, bytes: mean('bytes', 'time') * 1000 });
+    profile.set({
+      ...profile.get(),
+      ...times,
+      frames: mean('frames', 'time') * 1000,
+      bytes: mean('bytes', 'time') * 1000,
+    });
     before = now;
   }, PROFILE_MS);
 
   const parts = /** @type {const} */ (['step', 'encode', 'decode', 'draw']);
   const whole = () => parts.reduce((sum, part) => sum + profile.get()[part], 0) || 1;
-  const element = section('Where a frame’s time goes',
-    el('dl', { class: 'profile' }, ...parts.map((part) => el('div', { '--share': () => profile.get()[part] / whole() },
-      el('dt', {}, part), el('dd', {}, () => formatDuration(profile.get()[part]))))),
-    hint(() => `${plural(Math.round(profile.get().frames), 'frame')} and ${formatBytes(profile.get().bytes)} a second`));
+  const element = section(
+    'Where a frame’s time goes',
+    el(
+      'dl',
+      { class: 'profile' },
+      ...parts.map((part) =>
+        el(
+          'div',
+          { '--share': () => profile.get()[part] / whole() },
+          el('dt', {}, part),
+          el('dd', {}, () => formatDuration(profile.get()[part])),
+        ),
+      ),
+    ),
+    hint(() => `${plural(Math.round(profile.get().frames), 'frame')} and ${formatBytes(profile.get().bytes)} a second`),
+  );
   return element;
 }
 
@@ -78,9 +119,21 @@ export function statsPanel(app, scene) {
   return [
     makeGraph(app),
     when(() => session.mayControl(), makeRun(app)),
-    section('What is it?',
-      hint(() => (settled() ? `The board has settled, with period ${settled()}.` : 'Find its period and speed, and count its objects.')),
-      row(button(() => `Analyse the ${selection.area.get() ? 'selection' : 'board'}`, () => showAnalysis(app), { icon: 'search' }))),
+    section(
+      'What is it?',
+      hint(() =>
+        settled()
+          ? `The board has settled, with period ${settled()}.`
+          : 'Find its period and speed, and count its objects.',
+      ),
+      row(
+        button(
+          () => `Analyse the ${selection.area.get() ? 'selection' : 'board'}`,
+          () => showAnalysis(app),
+          { icon: 'search' },
+        ),
+      ),
+    ),
     makeProfile(app, scene),
   ];
 }

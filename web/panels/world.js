@@ -28,7 +28,10 @@ function roomChoice(label, options, current, choose) {
   const listed = derived(() => (current() in options() ? options() : { [current()]: 'Other', ...options() }));
   return fill(el('div', { class: 'contents' }), () => {
     /** @type {HTMLSelectElement} */
-    const select = dropdown(listed(), { value: current, onchange: async () => (await choose(select.value)) || (select.value = current()) });
+    const select = dropdown(listed(), {
+      value: current,
+      onchange: async () => (await choose(select.value)) || (select.value = current()),
+    });
     return [field(label, select)];
   });
 }
@@ -38,20 +41,36 @@ function makeCountTable(session) {
   const counts = () => countsOf(session.room.get().rule);
   const most = derived(() => counts()?.most);
   /** @type {(fate: 'born' | 'survives', label: string, count: number) => HTMLElement} */
-  const tick = (fate, label, count) => el('td', {}, el('button', {
-    role: 'checkbox', 'aria-label': `${label} with ${count}`, 'aria-checked': () => counts()?.[fate].includes(String(count)) ?? false,
-    onclick: () => {
-      const now = counts();
-      if (now) session.run('rule', { rule: ruleWith(now, fate, count) });
-    },
-  }, String(count)));
+  const tick = (fate, label, count) =>
+    el(
+      'td',
+      {},
+      el(
+        'button',
+        {
+          role: 'checkbox',
+          'aria-label': `${label} with ${count}`,
+          'aria-checked': () => counts()?.[fate].includes(String(count)) ?? false,
+          onclick: () => {
+            const now = counts();
+            if (now) session.run('rule', { rule: ruleWith(now, fate, count) });
+          },
+        },
+        String(count),
+      ),
+    );
   return fill(el('div', { class: 'contents' }), () => {
     if (!most()) return [hint('This rule is more than a table of neighbour counts.')];
     const range = Array.from({ length: (most() ?? 0) + 1 }, (_, count) => count);
-    return [el('table', { class: 'counts' },
-      el('caption', {}, 'Live neighbours that make a cell alive next'),
-      el('tr', {}, el('th', { scope: 'row' }, 'Dead'), ...range.map((count) => tick('born', 'Born', count))),
-      el('tr', {}, el('th', { scope: 'row' }, 'Alive'), ...range.map((count) => tick('survives', 'Survives', count))))];
+    return [
+      el(
+        'table',
+        { class: 'counts' },
+        el('caption', {}, 'Live neighbours that make a cell alive next'),
+        el('tr', {}, el('th', { scope: 'row' }, 'Dead'), ...range.map((count) => tick('born', 'Born', count))),
+        el('tr', {}, el('th', { scope: 'row' }, 'Alive'), ...range.map((count) => tick('survives', 'Survives', count))),
+      ),
+    ];
   });
 }
 
@@ -64,11 +83,13 @@ function makeRule(session) {
   /** @param {string} rule */
   const choose = (rule) => session.run('rule', { rule });
   const typed = textInput({ value: current, required: '', maxlength: 256 });
-  return section('Rule',
+  return section(
+    'Rule',
     roomChoice('By name', () => Object.fromEntries(rules().map(({ rule, name }) => [rule, name])), current, choose),
     hint(() => rules().find(({ rule }) => rule === current())?.description ?? ''),
     form('Set', () => choose(typed.value), field('In any notation', typed)),
-    makeCountTable(session));
+    makeCountTable(session),
+  );
 }
 
 /** @param {App} app */
@@ -81,14 +102,39 @@ export function worldPanel({ session }) {
   /** @param {{width: number, height: number}} size */
   const resize = (size) => session.run('resize', { ...size, anchor: 'centre' });
   /** @param {number} factor */
-  const scale = (factor) => () => resize({ width: Math.round(room().width * factor), height: Math.round(room().height * factor) });
+  const scale = (factor) => () =>
+    resize({ width: Math.round(room().width * factor), height: Math.round(room().height * factor) });
   return [
     makeRule(session),
-    section('Board',
-      form('Resize', () => resize({ width: width.valueAsNumber, height: height.valueAsNumber }), field('Width', width), field('Height', height)),
-      row(button('Double', scale(2)), button('Halve', scale(0.5)), button('Clear', () => session.run('clear'), { icon: 'trash' })),
-      roomChoice('Surface', () => SURFACES, () => room().surface, (surface) => session.run('surface', { surface })),
-      form('Shift', () => session.run('shift', { dx: dx.valueAsNumber, dy: dy.valueAsNumber }), field('Right by', dx), field('Down by', dy)),
-      toggle('Screensaver: a new soup when settled', { get: () => room().screensaver, set: (on) => session.run('screensaver', { on }) })),
+    section(
+      'Board',
+      form(
+        'Resize',
+        () => resize({ width: width.valueAsNumber, height: height.valueAsNumber }),
+        field('Width', width),
+        field('Height', height),
+      ),
+      row(
+        button('Double', scale(2)),
+        button('Halve', scale(0.5)),
+        button('Clear', () => session.run('clear'), { icon: 'trash' }),
+      ),
+      roomChoice(
+        'Surface',
+        () => SURFACES,
+        () => room().surface,
+        (surface) => session.run('surface', { surface }),
+      ),
+      form(
+        'Shift',
+        () => session.run('shift', { dx: dx.valueAsNumber, dy: dy.valueAsNumber }),
+        field('Right by', dx),
+        field('Down by', dy),
+      ),
+      toggle('Screensaver: a new soup when settled', {
+        get: () => room().screensaver,
+        set: (on) => session.run('screensaver', { on }),
+      }),
+    ),
   ];
 }

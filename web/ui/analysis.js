@@ -21,9 +21,12 @@ export function verdictOf({ kind, period, dx, dy, searched }) {
 function censusTable(census) {
   /** @type {(tag: 'th' | 'td', ...texts: string[]) => HTMLElement} */
   const line = (tag, ...texts) => el('tr', {}, ...texts.map((text) => el(tag, {}, text)));
-  return el('table', { class: 'census' },
+  return el(
+    'table',
+    { class: 'census' },
     line('th', 'Object', 'Kind', 'Count'),
-    ...census.map(({ name, kind, count }) => line('td', name, kind, formatCount(count))));
+    ...census.map(({ name, kind, count }) => line('td', name, kind, formatCount(count))),
+  );
 }
 
 /**
@@ -36,7 +39,10 @@ export async function showAnalysis({ session, selection }) {
   const body = fill(el('div', { class: 'stack', role: 'status' }), () => {
     const analysis = result.get();
     if (!analysis) return [hint(analysis === null ? 'The server could not analyse it.' : 'Running a copy…')];
-    return [el('p', { class: 'verdict' }, verdictOf(analysis)), analysis.census?.length > 0 && censusTable(analysis.census)];
+    return [
+      el('p', { class: 'verdict' }, verdictOf(analysis)),
+      analysis.census?.length > 0 && censusTable(analysis.census),
+    ];
   });
   ask(area ? 'The selection, on its own' : 'The board', [body], []);
   result.set(await session.run('analyze', { ...area }));

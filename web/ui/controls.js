@@ -12,7 +12,12 @@ import { icon } from './icons.js';
  * @param {Props & {icon?: IconName}} props
  */
 export function button(label, onclick, { icon: name, ...props } = {}) {
-  return el('button', { type: 'button', class: 'button', onclick, ...props }, name ? icon(name) : null, el('span', {}, label));
+  return el(
+    'button',
+    { type: 'button', class: 'button', onclick, ...props },
+    name ? icon(name) : null,
+    el('span', {}, label),
+  );
 }
 
 /**
@@ -22,7 +27,11 @@ export function button(label, onclick, { icon: name, ...props } = {}) {
  * @param {Props} props
  */
 export function iconButton(name, label, onclick, props = {}) {
-  return el('button', { type: 'button', class: 'button quiet square', 'aria-label': label, title: label, onclick, ...props }, icon(name));
+  return el(
+    'button',
+    { type: 'button', class: 'button quiet square', 'aria-label': label, title: label, onclick, ...props },
+    icon(name),
+  );
 }
 
 /**
@@ -32,9 +41,13 @@ export function iconButton(name, label, onclick, props = {}) {
  * @param {{get(): string, set(value: string): unknown}} state
  */
 export function segmented(label, options, state) {
-  return el('div', { class: 'segmented', role: 'group', 'aria-label': label },
+  return el(
+    'div',
+    { class: 'segmented', role: 'group', 'aria-label': label },
     ...Object.entries(options).map(([value, text]) =>
-      button(text, () => state.set(value), { class: null, 'aria-pressed': () => state.get() === value })));
+      button(text, () => state.set(value), { class: null, 'aria-pressed': () => state.get() === value }),
+    ),
+  );
 }
 
 /**
@@ -44,7 +57,12 @@ export function segmented(label, options, state) {
  * @param {Props} props
  */
 export function toggle(label, state, props = {}) {
-  return button(label, () => state.set(!state.get()), { class: 'toggle', role: 'switch', 'aria-checked': () => state.get(), ...props });
+  return button(label, () => state.set(!state.get()), {
+    class: 'toggle',
+    role: 'switch',
+    'aria-checked': () => state.get(),
+    ...props,
+  });
 }
 
 /**

@@ -13,20 +13,31 @@ import { button, iconButton } from './controls.js';
  */
 export function ask(title, body, answers) {
   const dialog = el('dialog', { 'aria-label': title });
-  dialog.append(el('form', { method: 'dialog' },
-    el('h2', {}, title),
-    ...body,
-    answers.length > 0 && el('div', { class: 'row wrapping answers' },
-      ...answers.map((value, index) => el('button', { class: index ? 'button' : 'button primary', value }, value)),
-      button('Cancel', () => dialog.close(), { class: 'button quiet' })),
-    iconButton('close', 'Close', () => dialog.close(), { class: 'button quiet square corner' })));
+  dialog.append(
+    el(
+      'form',
+      { method: 'dialog' },
+      el('h2', {}, title),
+      ...body,
+      answers.length > 0 &&
+        el(
+          'div',
+          { class: 'row wrapping answers' },
+          ...answers.map((value, index) => el('button', { class: index ? 'button' : 'button primary', value }, value)),
+          button('Cancel', () => dialog.close(), { class: 'button quiet' }),
+        ),
+      iconButton('close', 'Close', () => dialog.close(), { class: 'button quiet square corner' }),
+    ),
+  );
   dialog.addEventListener('pointerdown', (event) => event.target === dialog && dialog.close());
   document.body.append(dialog);
   dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener('close', () => {
-    dialog.remove();
-    resolve(dialog.returnValue);
-  }));
+  return new Promise((resolve) =>
+    dialog.addEventListener('close', () => {
+      dialog.remove();
+      resolve(dialog.returnValue);
+    }),
+  );
 }
 
 /**

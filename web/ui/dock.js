@@ -11,28 +11,47 @@ import { RATES, formatRate, isMoving, stopOf, togglePlay } from './pace.js';
 /** @import {IconName} from './icons.js' */
 
 /** @type {(name: IconName, label: string, title: string, onclick: () => unknown, props?: Props) => HTMLElement} */
-const key = (name, label, title, onclick, props) => button(label, onclick, { icon: name, class: 'key', title, ...props });
+const key = (name, label, title, onclick, props) =>
+  button(label, onclick, { icon: name, class: 'key', title, ...props });
 
 /** @param {Session} session */
 function makePlay(session) {
   const moving = derived(() => isMoving(session));
   const label = () => (moving() ? 'Pause' : 'Play');
-  const play = el('button', { class: 'play', 'aria-label': label, title: () => `${label()} (Space)`, onclick: () => togglePlay(session) });
+  const play = el('button', {
+    class: 'play',
+    'aria-label': label,
+    title: () => `${label()} (Space)`,
+    onclick: () => togglePlay(session),
+  });
   return fill(play, () => [icon(moving() ? 'pause' : 'play')]);
 }
 
 /** @param {Session} session */
 function makeSpeed(session) {
   const rate = () => session.room.get().rate;
-  const send = throttled(() => 150, () => session.run('rate', { rate: RATES[slider.valueAsNumber] }));
+  const send = throttled(
+    () => 150,
+    () => session.run('rate', { rate: RATES[slider.valueAsNumber] }),
+  );
   /** @type {HTMLInputElement} */
   const slider = el('input', {
-    type: 'range', min: 0, max: RATES.length - 1, value: () => stopOf(rate()), onchange: send,
-    'aria-label': 'Speed', 'aria-valuetext': () => formatRate(rate()),
+    type: 'range',
+    min: 0,
+    max: RATES.length - 1,
+    value: () => stopOf(rate()),
+    onchange: send,
+    'aria-label': 'Speed',
+    'aria-valuetext': () => formatRate(rate()),
     oninput: () => (shown.textContent = formatRate(RATES[slider.valueAsNumber])),
   });
   const shown = fill(el('b'), () => [formatRate(rate())]);
-  return el('label', { class: 'speed', title: 'Generations a second ([ and ])' }, slider, el('span', {}, 'Speed ', shown));
+  return el(
+    'label',
+    { class: 'speed', title: 'Generations a second ([ and ])' },
+    slider,
+    el('span', {}, 'Speed ', shown),
+  );
 }
 
 /**
@@ -43,24 +62,49 @@ export function makeDock({ session, editor, ghost, panel, showsTimeline }) {
   const cannotControl = () => !session.mayControl();
   const cannotDraw = () => !session.mayDraw();
   /** @type {(tool: import('../edit/editor.js').Tool, label: string, title: string, props?: Props) => HTMLElement} */
-  const tool = (name, label, title, props) => key(name, label, title, () => editor.choose(name), {
-    'aria-pressed': () => editor.activeTool() === name && !ghost.figure.get(), ...props,
-  });
-  return el('div', { class: 'dock card', role: 'group', 'aria-label': 'Main controls' },
-    el('div', { class: 'group running', hidden: cannotControl },
+  const tool = (name, label, title, props) =>
+    key(name, label, title, () => editor.choose(name), {
+      'aria-pressed': () => editor.activeTool() === name && !ghost.figure.get(),
+      ...props,
+    });
+  return el(
+    'div',
+    { class: 'dock card', role: 'group', 'aria-label': 'Main controls' },
+    el(
+      'div',
+      { class: 'group running', hidden: cannotControl },
       makePlay(session),
       key('step', 'Step', 'One generation (N)', () => session.run('step')),
       key('reset', 'Reset', 'A new random soup (Shift+R)', () => session.run('reset')),
-      makeSpeed(session)),
-    el('div', { class: 'group' },
+      makeSpeed(session),
+    ),
+    el(
+      'div',
+      { class: 'group' },
       tool('draw', 'Draw', 'Draw and erase cells (D)', { hidden: cannotDraw }),
       tool('pan', 'Pan', 'Drag the board (H)'),
-      tool('select', 'Select', 'Select an area (S)')),
-    el('div', { class: 'group' },
-      key('patterns', 'Patterns', 'The library and ready-made starts (P)', () => panel.set(panel.get() === 'patterns' ? '' : 'patterns'),
-        { hidden: cannotDraw, 'aria-pressed': () => ghost.figure.get() !== null }),
-      key('classic', 'Classic', '30×30, half full, 5 generations a second', () => session.run('start', { name: 'classic' }),
-        { hidden: cannotControl }),
-      key('history', 'History', 'Rewind, undo and fork (T)', () => showsTimeline.set(!showsTimeline.get()),
-        { 'aria-pressed': () => showsTimeline.get() })));
+      tool('select', 'Select', 'Select an area (S)'),
+    ),
+    el(
+      'div',
+      { class: 'group' },
+      key(
+        'patterns',
+        'Patterns',
+        'The library and ready-made starts (P)',
+        () => panel.set(panel.get() === 'patterns' ? '' : 'patterns'),
+        { hidden: cannotDraw, 'aria-pressed': () => ghost.figure.get() !== null },
+      ),
+      key(
+        'classic',
+        'Classic',
+        '30×30, half full, 5 generations a second',
+        () => session.run('start', { name: 'classic' }),
+        { hidden: cannotControl },
+      ),
+      key('history', 'History', 'Rewind, undo and fork (T)', () => showsTimeline.set(!showsTimeline.get()), {
+        'aria-pressed': () => showsTimeline.get(),
+      }),
+    ),
+  );
 }

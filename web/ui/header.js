@@ -16,10 +16,19 @@ const STATUS = { connecting: 'Connecting', live: 'Live', reconnecting: 'Reconnec
  */
 export function makeCounters(app) {
   /** @type {(id: string, label: string, read: () => number) => HTMLElement} */
-  const counter = (id, label, read) => el('div', {}, el('dt', {}, label), el('dd', { id }, () => formatCount(read())));
-  return el('dl', { class: 'counters' },
+  const counter = (id, label, read) =>
+    el(
+      'div',
+      {},
+      el('dt', {}, label),
+      el('dd', { id }, () => formatCount(read())),
+    );
+  return el(
+    'dl',
+    { class: 'counters' },
     counter('generation', 'Generation', () => app.generation()),
-    counter('population', 'Population', () => app.stream.picture.get()?.header.population ?? 0));
+    counter('population', 'Population', () => app.stream.picture.get()?.header.population ?? 0),
+  );
 }
 
 /** @param {App} app */
@@ -32,20 +41,42 @@ export function makeHeader(app) {
     const room = session.room.get();
     return `${room.rule} · ${formatSize(room)} ${room.surface}`;
   };
-  return el('header', {},
+  return el(
+    'header',
+    {},
     el('h1', {}, el('img', { src: 'favicon.svg', alt: '', width: 28, height: 28 }), el('span', {}, 'Lifecast')),
-    el('button', { class: 'button quiet room-name', 'aria-label': `Room ${session.name}`, onclick: open('rooms') },
-      el('span', {}, session.name), icon('down')),
+    el(
+      'button',
+      { class: 'button quiet room-name', 'aria-label': `Room ${session.name}`, onclick: open('rooms') },
+      el('span', {}, session.name),
+      icon('down'),
+    ),
     makeCounters(app),
-    button(world, open('world'), { class: 'button quiet world', title: 'Rule, size and surface', hidden: () => !session.room.get().rule }),
+    button(world, open('world'), {
+      class: 'button quiet world',
+      title: 'Rule, size and surface',
+      hidden: () => !session.room.get().rule,
+    }),
     el('span', { class: 'spacer' }),
-    el('span', { id: 'status', role: 'status', 'data-status': status }, el('span', {}, () => STATUS[status()])),
+    el(
+      'span',
+      { id: 'status', role: 'status', 'data-status': status },
+      el('span', {}, () => STATUS[status()]),
+    ),
     button(() => formatCount(crowd.viewers.get()), open('people'), {
-      id: 'viewers', icon: 'people', class: 'button quiet', 'aria-label': () => `${crowd.viewers.get()} here`,
+      id: 'viewers',
+      icon: 'people',
+      class: 'button quiet',
+      'aria-label': () => `${crowd.viewers.get()} here`,
       'data-unread': () => crowd.unread.get() || null,
     }),
-    button('Invite', () => copyText(notices, roomUrl(location.href, session.name), 'the link to this room'),
-      { icon: 'link', class: 'button wide-only' }),
+    button('Invite', () => copyText(notices, roomUrl(location.href, session.name), 'the link to this room'), {
+      icon: 'link',
+      class: 'button wide-only',
+    }),
     iconButton('help', 'Help', showHelp, { class: 'button quiet square wide-only' }),
-    iconButton('menu', 'Menu', () => panel.set(panel.get() ? '' : 'look'), { class: 'button quiet square narrow-only' }));
+    iconButton('menu', 'Menu', () => panel.set(panel.get() ? '' : 'look'), {
+      class: 'button quiet square narrow-only',
+    }),
+  );
 }

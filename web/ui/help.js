@@ -11,39 +11,95 @@ const LAWS = [
 ];
 
 const KEYS = {
-  Run: [['Space', 'Play or pause'], ['N', 'Next generation'], ['B', 'Back a generation'], ['[ ]', 'Slower, faster'],
-    ['Shift+R', 'Reset to a new soup'], ['Ctrl+Z', 'Undo'], ['Ctrl+Y', 'Redo'], ['T', 'Timeline']],
-  View: [['+ -', 'Zoom, as the wheel does'], ['F', 'Fit to the window'], ['H', 'Pan; so does the right button'],
-    ['G', 'Grid'], ['P', 'Patterns'], ['O', 'Open a file'], ['Esc', 'Put away'], ['?', 'This help']],
-  Draw: [['D', 'Draw'], ['Arrows', 'Move from cell to cell'], ['Enter', 'Flip the cell, or place'],
-    ['Shift+Arrows', 'Draw, or select'], ['Ctrl+Enter', 'Commit a staged figure'], ['Shift+Click', 'Place, and keep holding']],
-  Select: [['S', 'Select'], ['Ctrl+A', 'Select all'], ['Ctrl+C X V', 'Copy, cut, paste'], ['R', 'Rotate'], ['X Y', 'Flip'],
-    ['Delete', 'Clear']],
+  Run: [
+    ['Space', 'Play or pause'],
+    ['N', 'Next generation'],
+    ['B', 'Back a generation'],
+    ['[ ]', 'Slower, faster'],
+    ['Shift+R', 'Reset to a new soup'],
+    ['Ctrl+Z', 'Undo'],
+    ['Ctrl+Y', 'Redo'],
+    ['T', 'Timeline'],
+  ],
+  View: [
+    ['+ -', 'Zoom, as the wheel does'],
+    ['F', 'Fit to the window'],
+    ['H', 'Pan; so does the right button'],
+    ['G', 'Grid'],
+    ['P', 'Patterns'],
+    ['O', 'Open a file'],
+    ['Esc', 'Put away'],
+    ['?', 'This help'],
+  ],
+  Draw: [
+    ['D', 'Draw'],
+    ['Arrows', 'Move from cell to cell'],
+    ['Enter', 'Flip the cell, or place'],
+    ['Shift+Arrows', 'Draw, or select'],
+    ['Ctrl+Enter', 'Commit a staged figure'],
+    ['Shift+Click', 'Place, and keep holding'],
+  ],
+  Select: [
+    ['S', 'Select'],
+    ['Ctrl+A', 'Select all'],
+    ['Ctrl+C X V', 'Copy, cut, paste'],
+    ['R', 'Rotate'],
+    ['X Y', 'Flip'],
+    ['Delete', 'Clear'],
+  ],
 };
 
 /** @param {string} cells */
 function diagram(cells) {
-  return el('span', { class: 'diagram', 'aria-hidden': true }, ...[...cells].map((cell) => el('i', { class: cell === 'o' ? 'alive' : null })));
+  return el(
+    'span',
+    { class: 'diagram', 'aria-hidden': true },
+    ...[...cells].map((cell) => el('i', { class: cell === 'o' ? 'alive' : null })),
+  );
 }
 
 function laws() {
-  return el('ul', { class: 'laws' }, ...LAWS.map(({ title, text, cells, lives }) =>
-    el('li', {},
-      diagram(cells), el('span', { 'aria-hidden': true }, '→'), diagram(`....${lives ? 'o' : '.'}....`),
-      el('p', {}, el('b', {}, `${title}. `), text))));
+  return el(
+    'ul',
+    { class: 'laws' },
+    ...LAWS.map(({ title, text, cells, lives }) =>
+      el(
+        'li',
+        {},
+        diagram(cells),
+        el('span', { 'aria-hidden': true }, '→'),
+        diagram(`....${lives ? 'o' : '.'}....`),
+        el('p', {}, el('b', {}, `${title}. `), text),
+      ),
+    ),
+  );
 }
 
 export function showHelp() {
   const groups = Object.entries(KEYS).map(([title, keys]) =>
-    el('section', {}, el('h3', {}, title), el('dl', {}, ...keys.flatMap(([chords, meaning]) => [
-      el('dt', {}, ...chords.split(' ').map((chord) => el('kbd', {}, chord))),
-      el('dd', {}, meaning),
-    ]))));
-  return ask('Rules and keys', [
-    laws(),
-    hint('Two fingers pan and pinch with any tool. Paste or drop a pattern file anywhere on the page.'),
-    el('div', { class: 'keys' }, ...groups),
-  ], []);
+    el(
+      'section',
+      {},
+      el('h3', {}, title),
+      el(
+        'dl',
+        {},
+        ...keys.flatMap(([chords, meaning]) => [
+          el('dt', {}, ...chords.split(' ').map((chord) => el('kbd', {}, chord))),
+          el('dd', {}, meaning),
+        ]),
+      ),
+    ),
+  );
+  return ask(
+    'Rules and keys',
+    [
+      laws(),
+      hint('Two fingers pan and pinch with any tool. Paste or drop a pattern file anywhere on the page.'),
+      el('div', { class: 'keys' }, ...groups),
+    ],
+    [],
+  );
 }
 
 /** The rules in brief, on a first visit only. It does not block the board. */
@@ -53,10 +109,13 @@ export function makeWelcome() {
     remember('welcomed', true);
     card.remove();
   };
-  const card = el('aside', { class: 'welcome card', 'aria-label': 'Welcome' },
+  const card = el(
+    'aside',
+    { class: 'welcome card', 'aria-label': 'Welcome' },
     el('h2', {}, 'The Game of Life, live'),
     hint('Everyone here sees this same board. Each generation, every cell counts its eight neighbours.'),
     laws(),
-    button('Got it', close, { class: 'button primary' }));
+    button('Got it', close, { class: 'button primary' }),
+  );
   return card;
 }

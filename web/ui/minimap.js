@@ -21,10 +21,13 @@ export function makeMinimap({ camera, session, stream, palette, presence }) {
     const hidden = Math.max(camera.board.width / width, camera.board.height / height);
     return hidden > 1.4 && Math.max(camera.board.width, camera.board.height) > 100;
   });
-  const refresh = throttled(() => REFRESH_MS, async () => {
-    const reply = await session.query('overview', { size: SIDE });
-    if (reply) rows.set(reply.rows);
-  });
+  const refresh = throttled(
+    () => REFRESH_MS,
+    async () => {
+      const reply = await session.query('overview', { size: SIDE });
+      if (reply) rows.set(reply.rows);
+    },
+  );
   const revision = derived(() => stream.picture.get()?.header.revision);
   effect(() => shown() && revision() !== undefined && refresh());
 
@@ -50,12 +53,25 @@ export function makeMinimap({ camera, session, stream, palette, presence }) {
     if (event.buttons !== 1) return;
     const { left, top, width, height } = canvas.getBoundingClientRect();
     presence.following.set(null);
-    camera.show({ x: ((event.clientX - left) / width) * camera.board.width, y: ((event.clientY - top) / height) * camera.board.height });
+    camera.show({
+      x: ((event.clientX - left) / width) * camera.board.width,
+      y: ((event.clientY - top) / height) * camera.board.height,
+    });
   };
-  return el('div', {
-    class: 'minimap card', role: 'img', 'aria-label': 'Minimap', hidden: () => !shown(), onpointerdown: go, onpointermove: go,
-    '--aspect': share(() => Math.min(Math.max(camera.board.width / camera.board.height, 0.25), 4)),
-  }, canvas, frame);
+  return el(
+    'div',
+    {
+      class: 'minimap card',
+      role: 'img',
+      'aria-label': 'Minimap',
+      hidden: () => !shown(),
+      onpointerdown: go,
+      onpointermove: go,
+      '--aspect': share(() => Math.min(Math.max(camera.board.width / camera.board.height, 0.25), 4)),
+    },
+    canvas,
+    frame,
+  );
 }
 
 /**

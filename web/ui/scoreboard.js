@@ -22,19 +22,32 @@ const scoreOf = ({ stream }, team) => stream.picture.get()?.header.scores[team -
 
 /** @type {(app: App, teams: number[]) => HTMLElement} */
 function makeShares(app, teams) {
-  return el('div', { class: 'shares' }, ...teams.map((team) =>
-    el('i', { '--colour': () => app.palette.get().state[team], '--share': () => scoreOf(app, team) })));
+  return el(
+    'div',
+    { class: 'shares' },
+    ...teams.map((team) =>
+      el('i', { '--colour': () => app.palette.get().state[team], '--share': () => scoreOf(app, team) }),
+    ),
+  );
 }
 
 /** @type {(app: App, count: number) => Child[]} */
 function teamScores(app, count) {
   const teams = Array.from({ length: count }, (_, index) => index + 1);
   return [
-    el('div', { class: 'teams' }, ...teams.map((team) =>
-      el('span', {},
-        dot(() => app.palette.get().state[team]),
-        el('span', { class: 'name' }, () => capitalised(app.session.room.get().state_names[team] ?? '')),
-        el('b', { class: 'score' }, () => formatCount(scoreOf(app, team)))))),
+    el(
+      'div',
+      { class: 'teams' },
+      ...teams.map((team) =>
+        el(
+          'span',
+          {},
+          dot(() => app.palette.get().state[team]),
+          el('span', { class: 'name' }, () => capitalised(app.session.room.get().state_names[team] ?? '')),
+          el('b', { class: 'score' }, () => formatCount(scoreOf(app, team))),
+        ),
+      ),
+    ),
     makeShares(app, teams),
   ];
 }
@@ -52,28 +65,44 @@ export function outcomeOf({ winner, sides }, ours) {
 /** @type {(app: App, duel: Duel, ours: number, clock: Signal<number>) => Child[]} */
 function phaseOf(app, duel, ours, clock) {
   /** @type {(headline: string | (() => string), detail: string | (() => string)) => Child[]} */
-  const lines = (headline, detail) => [el('b', {}, headline), el('small', { role: duel.phase === 'running' ? null : 'status' }, detail)];
+  const lines = (headline, detail) => [
+    el('b', {}, headline),
+    el('small', { role: duel.phase === 'running' ? null : 'status' }, detail),
+  ];
   if (duel.phase === 'waiting') return lines('Duel', 'Waiting for players');
-  if (duel.phase === 'running') return lines('Fight', () => `${formatCount(app.generation())} of ${formatCount(duel.generations)}`);
+  if (duel.phase === 'running')
+    return lines('Fight', () => `${formatCount(app.generation())} of ${formatCount(duel.generations)}`);
   if (duel.phase === 'finished') return lines(outcomeOf(duel, ours), capitalised(duel.reason ?? ''));
-  return lines(() => {
-    const seconds = clamp(Math.ceil(((duel.deadline ?? 0) - clock.get()) / 1000), 0, duel.seconds);
-    return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
-  }, ours ? 'Build on your half' : 'Building in secret');
+  return lines(
+    () => {
+      const seconds = clamp(Math.ceil(((duel.deadline ?? 0) - clock.get()) / 1000), 0, duel.seconds);
+      return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+    },
+    ours ? 'Build on your half' : 'Building in secret',
+  );
 }
 
 /** @type {(app: App, duel: Duel, number: number, ours: number) => HTMLElement} */
 function makeSide(app, duel, number, ours) {
   const side = duel.sides[number - 1];
   const building = duel.phase === 'waiting' || duel.phase === 'building';
-  const joinable = duel.phase === 'waiting' && !ours && !side.bot && side.players.length < duel.players && app.session.may('draw');
+  const joinable =
+    duel.phase === 'waiting' && !ours && !side.bot && side.players.length < duel.players && app.session.may('draw');
   const seats = side.bot ? '' : `${side.players.length} of ${plural(duel.players, 'player')}`;
   const progress = duel.phase === 'waiting' ? seats : side.ready ? 'Ready' : 'Building…';
-  return el('div', { class: 'side' },
-    el('span', {}, dot(() => app.palette.get().state[number]), el('span', { class: 'name' }, nameOf(side) || 'Open seat')),
+  return el(
+    'div',
+    { class: 'side' },
+    el(
+      'span',
+      {},
+      dot(() => app.palette.get().state[number]),
+      el('span', { class: 'name' }, nameOf(side) || 'Open seat'),
+    ),
     !building && el('b', { class: 'score' }, () => formatCount(scoreOf(app, number))),
     building && !joinable && el('small', {}, progress),
-    joinable && button(number === 1 ? 'Join left' : 'Join right', () => app.session.run('enlist', { side: number })));
+    joinable && button(number === 1 ? 'Join left' : 'Join right', () => app.session.run('enlist', { side: number })),
+  );
 }
 
 /**
@@ -83,11 +112,17 @@ function makeSide(app, duel, number, ours) {
 function makeReplay(app) {
   const { session, showsTimeline } = app;
   let replaying = false;
-  watch(() => session.room.get().duel?.phase, () => (replaying = false));
-  watch(() => app.generation() >= (session.room.get().duel?.generations ?? Infinity), (over) => {
-    if (over && replaying) session.run('seek', { generation: session.room.get().duel?.generations });
-    replaying &&= !over;
-  });
+  watch(
+    () => session.room.get().duel?.phase,
+    () => (replaying = false),
+  );
+  watch(
+    () => app.generation() >= (session.room.get().duel?.generations ?? Infinity),
+    (over) => {
+      if (over && replaying) session.run('seek', { generation: session.room.get().duel?.generations });
+      replaying &&= !over;
+    },
+  );
   return async () => {
     showsTimeline.set(true);
     replaying = (await session.run('seek', { generation: session.room.get().history.first })) !== null;
@@ -105,13 +140,16 @@ function duelActions({ session, notices }, duel, ours, replay) {
   const quiet = { class: 'button quiet' };
   return [
     duel.phase === 'waiting' && button('Invite an opponent', invite, { icon: 'link' }),
-    duel.phase === 'building' && ours > 0 && !duel.sides[ours - 1].ready &&
+    duel.phase === 'building' &&
+      ours > 0 &&
+      !duel.sides[ours - 1].ready &&
       button('Ready', () => session.run('ready'), { icon: 'check', class: 'button primary' }),
     finished && ours > 0 && button('Rematch', () => session.run('rematch'), { class: 'button primary' }),
     finished && button('Replay', replay, { icon: 'history', hidden: () => !session.may('all') }),
     !finished && ours > 0 && button('Resign', resign, quiet),
     button('End duel', () => session.run('truce'), {
-      ...quiet, hidden: () => !session.may(finished || duel.phase === 'waiting' ? 'all' : 'host'),
+      ...quiet,
+      hidden: () => !session.may(finished || duel.phase === 'waiting' ? 'all' : 'host'),
     }),
   ];
 }
@@ -120,12 +158,18 @@ function duelActions({ session, notices }, duel, ours, replay) {
 function frameOwnHalf({ session, camera }) {
   let framed = false;
   // After the next drawing, when the camera knows the arena and the scoreboard's height.
-  watch(() => session.buildingSide() !== null, () => requestAnimationFrame(() => setTimeout(() => {
-    const half = session.buildingSide()?.area;
-    if (!half && framed) camera.fit();
-    framed = half !== undefined && camera.screen.width < NARROW_SCREEN;
-    if (half && framed) camera.show({ x: half.x + half.width / 2, y: half.y + half.height / 2 }, half.width + 2);
-  })));
+  watch(
+    () => session.buildingSide() !== null,
+    () =>
+      requestAnimationFrame(() =>
+        setTimeout(() => {
+          const half = session.buildingSide()?.area;
+          if (!half && framed) camera.fit();
+          framed = half !== undefined && camera.screen.width < NARROW_SCREEN;
+          if (half && framed) camera.show({ x: half.x + half.width / 2, y: half.y + half.height / 2 }, half.width + 2);
+        }),
+      ),
+  );
 }
 
 /** @param {App} app */
@@ -148,8 +192,13 @@ export function makeScoreboard(app) {
     const { teams, duel, ours } = state();
     if (!duel) return teams ? teamScores(app, teams) : [];
     return [
-      el('div', { class: 'versus', 'data-phase': duel.phase },
-        makeSide(app, duel, 1, ours), el('div', { class: 'phase' }, ...phaseOf(app, duel, ours, clock)), makeSide(app, duel, 2, ours)),
+      el(
+        'div',
+        { class: 'versus', 'data-phase': duel.phase },
+        makeSide(app, duel, 1, ours),
+        el('div', { class: 'phase' }, ...phaseOf(app, duel, ours, clock)),
+        makeSide(app, duel, 2, ours),
+      ),
       (duel.phase === 'running' || duel.phase === 'finished') && makeShares(app, [1, 2]),
       !session.embedded && el('div', { class: 'row wrapping centred' }, ...duelActions(app, duel, ours, replay)),
     ];

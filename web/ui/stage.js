@@ -30,18 +30,40 @@ function makeZoom({ camera, editor, presence }) {
     const cell = pointer && camera.onBoard(pointer);
     return cell ? `${cell.x}, ${cell.y}` : '';
   };
-  return el('div', { class: 'zoom' },
+  return el(
+    'div',
+    { class: 'zoom' },
     el('span', { class: 'position', 'aria-hidden': true }, position),
-    el('div', { class: 'card', role: 'group', 'aria-label': 'Zoom' },
-      iconButton('plus', 'Zoom in', steer(() => camera.zoom(2))),
-      iconButton('minus', 'Zoom out', steer(() => camera.zoom(0.5))),
-      iconButton('fit', 'Fit to window', steer(() => camera.fit()))));
+    el(
+      'div',
+      { class: 'card', role: 'group', 'aria-label': 'Zoom' },
+      iconButton(
+        'plus',
+        'Zoom in',
+        steer(() => camera.zoom(2)),
+      ),
+      iconButton(
+        'minus',
+        'Zoom out',
+        steer(() => camera.zoom(0.5)),
+      ),
+      iconButton(
+        'fit',
+        'Fit to window',
+        steer(() => camera.fit()),
+      ),
+    ),
+  );
 }
 
 /** All that an embedded view shows besides the board. @param {App} app */
 function makeBadge(app) {
-  return el('a', { class: 'badge', href: roomUrl(location.href, app.session.name), target: '_blank' },
-    el('img', { src: 'favicon.svg', alt: 'Open in Lifecast', width: 20, height: 20 }), makeCounters(app));
+  return el(
+    'a',
+    { class: 'badge', href: roomUrl(location.href, app.session.name), target: '_blank' },
+    el('img', { src: 'favicon.svg', alt: 'Open in Lifecast', width: 20, height: 20 }),
+    makeCounters(app),
+  );
 }
 
 /** @param {App} app */
@@ -60,7 +82,10 @@ export function makeStage(app) {
   const { camera, session } = app;
   const caret = new Caret(app);
   const cells = el('canvas', {
-    id: 'board', tabindex: 0, role: session.embedded ? 'img' : 'application', '--cursor': () => cursorOf(app),
+    id: 'board',
+    tabindex: 0,
+    role: session.embedded ? 'img' : 'application',
+    '--cursor': () => cursorOf(app),
     'aria-label': session.embedded ? 'The board' : 'The board. Arrows move, Enter flips a cell, and ? lists the keys.',
   });
   const overlay = el('canvas', { id: 'overlay', 'aria-hidden': true });
@@ -68,21 +93,27 @@ export function makeStage(app) {
   const controls = session.embedded ? null : el('div', { class: 'controls' }, makeTimeline(app), makeDock(app));
   const footer = controls ?? makeBadge(app);
 
-  const element = el('main', {},
-    cells, overlay,
+  const element = el(
+    'main',
+    {},
+    cells,
+    overlay,
     el('p', { class: 'unseen', 'aria-live': 'polite' }, () => caret.description.get()),
     controls && makeMinimap(app),
     controls && makeZoom(app),
     controls ? el('div', { class: 'bottom' }, makeTicker(app), makeToolbar(app), controls) : footer,
     controls && makeWelcome(),
     makeShutter(app),
-    el('div', { class: 'top' }, scoreboard, makeConditions(app), makeToasts(app)));
+    el('div', { class: 'top' }, scoreboard, makeConditions(app), makeToasts(app)),
+  );
 
   // The board is fitted between the scoreboard and the dock.
   const measure = () => {
     const { width, height, top, bottom } = element.getBoundingClientRect();
     camera.setScreen({
-      width, height, ratio: devicePixelRatio,
+      width,
+      height,
+      ratio: devicePixelRatio,
       top: scoreboard.offsetHeight ? scoreboard.getBoundingClientRect().bottom - top : 0,
       bottom: footer.offsetHeight ? bottom - footer.getBoundingClientRect().top + (controls ? TOOLBAR_HEIGHT : 0) : 0,
     });

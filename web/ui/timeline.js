@@ -20,7 +20,11 @@ async function fork(app) {
   const { first, last } = app.session.room.get().history;
   const name = textInput({ maxlength: 64, placeholder: 'a random name' });
   const generation = numberInput(app.generation(), first, last ?? Number.MAX_SAFE_INTEGER);
-  const body = [hint('You get a paused copy, and are its host. This room goes on as it is.'), field('New room', name), field('Generation', generation)];
+  const body = [
+    hint('You get a paused copy, and are its host. This room goes on as it is.'),
+    field('New room', name),
+    field('Generation', generation),
+  ];
   if (!(await ask('Fork this room', body, ['Fork']))) return;
   const reply = await app.session.run('fork', { name: name.value || undefined, generation: generation.valueAsNumber });
   if (reply) visitRoom(reply.room, reply.host_key);
@@ -35,12 +39,22 @@ export async function downloadScript({ session }) {
 /** The changes that can be reached, fetched only while the timeline shows. @param {App} app */
 function followChanges({ session, crowd, showsTimeline }) {
   const changes = new Signal(/** @type {Change[]} */ ([]));
-  const load = throttled(() => 400, async () => {
-    /** @type {Change[]} */
-    const all = (await session.query('history'))?.changes ?? [];
-    changes.set(all.filter((change) => change.reachable));
-  });
-  const cause = derived(() => [session.room.get().history, session.status.get(), crowd.feed.get().filter((item) => item.kind !== 'chat').at(-1)]);
+  const load = throttled(
+    () => 400,
+    async () => {
+      /** @type {Change[]} */
+      const all = (await session.query('history'))?.changes ?? [];
+      changes.set(all.filter((change) => change.reachable));
+    },
+  );
+  const cause = derived(() => [
+    session.room.get().history,
+    session.status.get(),
+    crowd.feed
+      .get()
+      .filter((item) => item.kind !== 'chat')
+      .at(-1),
+  ]);
   effect(() => showsTimeline.get() && cause() && load());
   return changes;
 }
@@ -56,14 +70,21 @@ export function makeTimeline(app) {
   const last = () => held.get()?.last ?? Math.max(history().last ?? 0, now());
   const cannotControl = () => !session.mayControl();
 
-  const seek = throttled(() => 60, async () => {
-    const wanted = held.get();
-    if (wanted) await session.run('seek', { generation: wanted.value });
-    setTimeout(() => held.get() === wanted && !slider.matches(':active') && held.set(null), 200);
-  });
+  const seek = throttled(
+    () => 60,
+    async () => {
+      const wanted = held.get();
+      if (wanted) await session.run('seek', { generation: wanted.value });
+      setTimeout(() => held.get() === wanted && !slider.matches(':active') && held.set(null), 200);
+    },
+  );
   /** @type {HTMLInputElement} */
   const slider = el('input', {
-    type: 'range', 'aria-label': 'Generation', min: () => history().first, max: last, disabled: cannotControl,
+    type: 'range',
+    'aria-label': 'Generation',
+    min: () => history().first,
+    max: last,
+    disabled: cannotControl,
     oninput: () => {
       held.set({ value: slider.valueAsNumber, last: last() });
       seek();
@@ -73,27 +94,67 @@ export function makeTimeline(app) {
   // The value is set again with each new end, since a browser cuts it to the range that holds at the time.
   effect(() => Object.assign(slider, { min: history().first, max: last(), value: held.get()?.value ?? now() }));
 
-  const marks = fill(el('div', { class: 'marks', '--first': () => history().first, '--span': () => Math.max(last() - history().first, 1) }),
-    () => changes.get().map((change) => el('button', {
-      '--at': change.generation, title: describe(change), 'aria-label': describe(change), disabled: cannotControl,
-      onclick: () => session.run('seek', { generation: change.generation }),
-    })));
-  const latest = () => changes.get().filter((change) => change.generation <= now()).at(-1);
+  const marks = fill(
+    el('div', {
+      class: 'marks',
+      '--first': () => history().first,
+      '--span': () => Math.max(last() - history().first, 1),
+    }),
+    () =>
+      changes.get().map((change) =>
+        el('button', {
+          '--at': change.generation,
+          title: describe(change),
+          'aria-label': describe(change),
+          disabled: cannotControl,
+          onclick: () => session.run('seek', { generation: change.generation }),
+        }),
+      ),
+  );
+  const latest = () =>
+    changes
+      .get()
+      .filter((change) => change.generation <= now())
+      .at(-1);
 
-  return el('div', { class: 'timeline card', role: 'group', 'aria-label': 'Timeline', hidden: () => !showsTimeline.get() },
-    el('div', { class: 'row' },
+  return el(
+    'div',
+    { class: 'timeline card', role: 'group', 'aria-label': 'Timeline', hidden: () => !showsTimeline.get() },
+    el(
+      'div',
+      { class: 'row' },
       el('span', { class: 'end' }, () => formatCount(history().first)),
       el('div', { class: 'track' }, marks, slider),
-      el('span', { class: 'end' }, () => formatCount(last()))),
-    el('div', { class: 'row wrapping' },
-      when(() => session.mayControl(),
+      el('span', { class: 'end' }, () => formatCount(last())),
+    ),
+    el(
+      'div',
+      { class: 'row wrapping' },
+      when(
+        () => session.mayControl(),
         iconButton('back', 'Step back', () => session.run('back'), { disabled: () => now() <= history().first }),
-        button('Undo', () => session.run('undo'), { icon: 'undo', class: 'button quiet', title: UNDO_MEANING, disabled: () => !history().undo }),
-        button('Redo', () => session.run('redo'), { icon: 'redo', class: 'button quiet', disabled: () => !history().redo })),
+        button('Undo', () => session.run('undo'), {
+          icon: 'undo',
+          class: 'button quiet',
+          title: UNDO_MEANING,
+          disabled: () => !history().undo,
+        }),
+        button('Redo', () => session.run('redo'), {
+          icon: 'redo',
+          class: 'button quiet',
+          disabled: () => !history().redo,
+        }),
+      ),
       el('span', { class: 'caption' }, () => {
         const change = latest();
         return change ? describe(change) : 'Everyone here sees a rewind';
       }),
-      button('Fork', () => fork(app), { icon: 'fork', class: 'button quiet', title: 'Copy the room at this generation' }),
-      iconButton('download', 'Download the history as a script', () => downloadScript(app))));
+      button('Fork', () => fork(app), {
+        icon: 'fork',
+        class: 'button quiet',
+        title: 'Copy the room at this generation',
+      }),
+      iconButton('download', 'Download the history as a script', () => downloadScript(app)),
+    ),
+  );
 }

@@ -35,8 +35,14 @@ function ghostTools({ ghost, session }) {
   return [
     el('b', { class: 'note heading' }, () => ghost.title.get()),
     ...twists(ghost),
-    button('Place', () => ghost.place(), { class: 'button primary', title: 'Or click the board; Shift+click places many' }),
-    button('Load', () => ghost.load(), { title: 'Replace the board with this pattern', hidden: () => !session.mayControl() }),
+    button('Place', () => ghost.place(), {
+      class: 'button primary',
+      title: 'Or click the board; Shift+click places many',
+    }),
+    button('Load', () => ghost.load(), {
+      title: 'Replace the board with this pattern',
+      hidden: () => !session.mayControl(),
+    }),
     iconButton('close', 'Put it away', () => ghost.release()),
   ];
 }
@@ -47,11 +53,13 @@ function selectionTools(app) {
   return [
     el('b', { class: 'note heading' }, () => formatSize(selection.area.get() ?? { width: 0, height: 0 })),
     action('copy', 'Copy as RLE', () => copyCells(app)),
-    when(() => session.mayControl(),
+    when(
+      () => session.mayControl(),
       action('cut', 'Cut', () => copyCells(app, true)),
       action('trash', 'Clear', () => selection.fill(0)),
       action('reset', 'Randomise', () => selection.fill(0.5)),
-      ...twists(selection)),
+      ...twists(selection),
+    ),
     action('search', 'Analyse', () => showAnalysis(app)),
     action('save', 'Save to the library', () => saveCells(app)),
     iconButton('close', 'Deselect', () => selection.area.set(null)),
@@ -63,7 +71,11 @@ function emptySelectionTools(app) {
   return [
     note('Drag to select an area'),
     button('Select all', () => app.selection.selectAll(), { class: 'button quiet' }),
-    button('Paste', () => pasteByHand(app), { icon: 'paste', class: 'button quiet', hidden: () => !app.session.mayDraw() }),
+    button('Paste', () => pasteByHand(app), {
+      icon: 'paste',
+      class: 'button quiet',
+      hidden: () => !app.session.mayDraw(),
+    }),
   ];
 }
 
@@ -86,10 +98,19 @@ function makeInks({ session, editor, palette }) {
       input.addEventListener('change', () => input.reportValidity() && pick(input.valueAsNumber));
       return [el('label', { class: 'note' }, 'State ', input)];
     }
-    return Array.from({ length: states - 1 }, (_, index) => index + 1).map((state) => el('button', {
-      class: 'button quiet square', 'aria-label': `Draw in ${names[state]}`, title: names[state],
-      'aria-pressed': () => editor.ink() === state, onclick: () => pick(state),
-    }, dot(() => palette.get().state[state])));
+    return Array.from({ length: states - 1 }, (_, index) => index + 1).map((state) =>
+      el(
+        'button',
+        {
+          class: 'button quiet square',
+          'aria-label': `Draw in ${names[state]}`,
+          title: names[state],
+          'aria-pressed': () => editor.ink() === state,
+          onclick: () => pick(state),
+        },
+        dot(() => palette.get().state[state]),
+      ),
+    );
   });
 }
 
@@ -99,17 +120,26 @@ function drawTools(app) {
   const staged = () => sketch.stagedCells().length;
   return [
     makeInks(app),
-    button('Erase', () => editor.brush.set(editor.brush.get() === 0 ? null : 0),
-      { icon: 'erase', class: 'button quiet', 'aria-pressed': () => editor.brush.get() === 0 }),
-    when(() => sketch.cellsLeft() !== null, el('b', { class: 'note', id: 'cells-left' }, () => `${plural(sketch.cellsLeft() ?? 0, 'cell')} left`)),
+    button('Erase', () => editor.brush.set(editor.brush.get() === 0 ? null : 0), {
+      icon: 'erase',
+      class: 'button quiet',
+      'aria-pressed': () => editor.brush.get() === 0,
+    }),
+    when(
+      () => sketch.cellsLeft() !== null,
+      el('b', { class: 'note', id: 'cells-left' }, () => `${plural(sketch.cellsLeft() ?? 0, 'cell')} left`),
+    ),
     button('Stage a figure', () => sketch.staging.set(true), {
-      class: 'button quiet', title: 'Lone cells die on a running board: draw a whole figure first, then commit it',
+      class: 'button quiet',
+      title: 'Lone cells die on a running board: draw a whole figure first, then commit it',
       hidden: () => sketch.staging.get() || !session.room.get().running,
     }),
-    when(() => sketch.staging.get(),
+    when(
+      () => sketch.staging.get(),
       note(() => (staged() ? `${plural(staged(), 'cell')} staged` : 'Draw, then commit')),
       button('Commit', () => sketch.commit(), { class: 'button primary', disabled: () => staged() === 0 }),
-      iconButton('close', 'Stop staging', () => sketch.discard())),
+      iconButton('close', 'Stop staging', () => sketch.discard()),
+    ),
   ];
 }
 
@@ -133,5 +163,7 @@ export function makeToolbar(app) {
     if (tool === 'pan' && session.status.get() === 'live' && !session.may('draw')) return 'watch';
     return tool === 'draw' && editor.isTooSmallToDraw() ? 'far' : tool;
   });
-  return fill(el('div', { class: 'toolbar card', role: 'group', 'aria-label': 'Tool options' }), () => modes[mode()](app));
+  return fill(el('div', { class: 'toolbar card', role: 'group', 'aria-label': 'Tool options' }), () =>
+    modes[mode()](app),
+  );
 }

@@ -63,8 +63,13 @@ async function askAboutMisfit({ session, notices }, name, size, rule) {
     notices.tell(`${name} does not fit. ${problem}`, 'error');
     return '';
   }
-  const remedy = 'Loading replaces the board for everyone here, with the size and rule that the pattern needs. You can undo it.';
-  return ask(name, [el('p', {}, problem), el('p', { class: 'hint' }, remedy)], fits ? ['Load it', 'Place it here'] : ['Load it']);
+  const remedy =
+    'Loading replaces the board for everyone here, with the size and rule that the pattern needs. You can undo it.';
+  return ask(
+    name,
+    [el('p', {}, problem), el('p', { class: 'hint' }, remedy)],
+    fits ? ['Load it', 'Place it here'] : ['Load it'],
+  );
 }
 
 /**
@@ -73,7 +78,10 @@ async function askAboutMisfit({ session, notices }, name, size, rule) {
  */
 async function takeFile(app, file) {
   if (file.size > LARGEST_FILE) {
-    app.notices.tell(`That file is ${formatBytes(file.size)}; the page opens up to ${formatBytes(LARGEST_FILE)}.`, 'error');
+    app.notices.tell(
+      `That file is ${formatBytes(file.size)}; the page opens up to ${formatBytes(LARGEST_FILE)}.`,
+      'error',
+    );
     return;
   }
   const content = await file.arrayBuffer().catch(() => null);
@@ -89,7 +97,13 @@ export function openFile(app) {
 
 /** For where there is no Ctrl+V. @param {App} app */
 export async function pasteByHand(app) {
-  const text = el('textarea', { rows: 8, required: '', spellcheck: false, value: app.copied.get(), placeholder: 'bo$2bo$3o!' });
+  const text = el('textarea', {
+    rows: 8,
+    required: '',
+    spellcheck: false,
+    value: app.copied.get(),
+    placeholder: 'bo$2bo$3o!',
+  });
   const label = 'RLE, plaintext, Life 1.0x, macrocell, MCell or an apgcode';
   if (await ask('Paste a pattern', [field(label, text)], ['Use it'])) await takePattern(app, { pattern: text.value });
 }

@@ -95,6 +95,12 @@ export class Camera {
     return { x, y, width: Math.ceil(last.x + this.shear * 2) - x, height: Math.ceil(last.y + this.shear * 2) - y };
   }
 
+  /** One whole board. A torus slides through it, since there it stays around the middle. @returns {Area} */
+  whole() {
+    const { width, height, wraps } = this.board;
+    return { x: wraps ? this.x - width / 2 : 0, y: wraps ? this.y - height / 2 : 0, width, height };
+  }
+
   /**
    * The offsets at which an area shows: one for each visible copy of it on a torus.
    * @param {Area} area

@@ -28,16 +28,15 @@ export function paintOverlay(pen, app) {
 
 /** @type {(pen: Pen, app: App) => void} */
 function paintEdge(pen, { camera, palette, session }) {
-  const { width, height, wraps } = camera.board;
   const { outside, edge } = palette.get();
-  if (wraps) {
-    // One whole board stays bright in the middle while the torus slides through it; its repeats are dimmed.
-    const whole = { x: camera.x - width / 2, y: camera.y - height / 2, width, height };
-    pen.around(whole, { fill: outside, alpha: 0.86, stroke: edge });
-  } else {
-    const dashed = session.room.get().surface !== 'plane';
-    pen.around({ x: 0, y: 0, width, height }, { fill: outside, alpha: 1, stroke: edge, dashed });
-  }
+  const { wraps, surface } = session.room.get();
+  // The repeats of a torus are dimmed. Edges that are joined in other ways are dashed.
+  pen.around(camera.whole(), {
+    fill: outside,
+    alpha: wraps ? 0.86 : 1,
+    stroke: edge,
+    dashed: !wraps && surface !== 'plane',
+  });
 }
 
 /** @type {(pen: Pen, app: App) => void} */
@@ -48,7 +47,10 @@ function paintTerritory(pen, { session, palette }) {
   if (duel?.phase === 'waiting' || duel?.phase === 'building') {
     duel.sides.forEach(({ area }, index) => {
       const colour = state[index + 1];
-      pen.area(area, side === index + 1 ? { fill: colour, alpha: 0.05, stroke: colour } : { fill: colour, alpha: 0.13 });
+      pen.area(
+        area,
+        side === index + 1 ? { fill: colour, alpha: 0.05, stroke: colour } : { fill: colour, alpha: 0.13 },
+      );
     });
   } else if (region) {
     pen.area(region, { fill: accent, alpha: 0.08, stroke: accent, dashed: true });
@@ -71,15 +73,27 @@ function paintSelection(pen, { selection, palette }) {
 function paintOwnWork(pen, { editor, sketch, ghost, palette, camera, stream }) {
   const { staged, accent, state } = palette.get();
   // A density picture has no place for single cells, so a stroke shows here instead.
-  const cells = [...sketch.stagedCells(), ...(stream.picture.get()?.header.layer === 'density' ? sketch.earlyCells() : [])];
-  pen.cells(cells.filter((cell) => cell[2] !== 0), { fill: staged });
-  pen.cells(cells.filter((cell) => cell[2] === 0), { fill: state[0], alpha: 0.7, stroke: staged });
+  const cells = [
+    ...sketch.stagedCells(),
+    ...(stream.picture.get()?.header.layer === 'density' ? sketch.earlyCells() : []),
+  ];
+  pen.cells(
+    cells.filter((cell) => cell[2] !== 0),
+    { fill: staged },
+  );
+  pen.cells(
+    cells.filter((cell) => cell[2] === 0),
+    { fill: state[0], alpha: 0.7, stroke: staged },
+  );
 
   const figure = ghost.figure.get();
   const pointer = editor.pointer.get();
   if (figure) {
     const corner = ghost.corner();
-    pen.area({ ...corner, width: figure.width, height: figure.height }, { fill: state[0], alpha: 0.7, stroke: staged, dashed: true });
+    pen.area(
+      { ...corner, width: figure.width, height: figure.height },
+      { fill: state[0], alpha: 0.7, stroke: staged, dashed: true },
+    );
     paintFigure(pen, figure, corner, staged);
   } else if (pointer && editor.activeTool() !== 'pan' && camera.onBoard(pointer)) {
     pen.cells([[pointer.x, pointer.y, 1]], { stroke: accent });

@@ -1,4 +1,5 @@
 import { contextOf } from '../base/dom.js';
+import { overlap } from '../base/geometry.js';
 import { Stencils } from './stencils.js';
 import { Texture } from './texture.js';
 
@@ -9,7 +10,8 @@ import { Texture } from './texture.js';
 /** @typedef {{palette: Palette, shape: string, character: string, grid: boolean}} Style */
 /** A piece of the texture, and the cell where its corner goes. @typedef {Area & {left: number, top: number}} Piece */
 
-/** In device pixels to a cell; smaller cells are plain blocks. */
+/** In device pixels to a cell: smaller cells are blended, and then plain blocks. */
+const SMALLEST_BLOCK = 2;
 const SMALLEST_SHAPE = 4;
 /** In CSS pixels to a cell. */
 const SMALLEST_GRID = 6;
@@ -42,18 +44,20 @@ export class Painter {
     const context = this.#context;
     const { zoom } = picture.header.view;
     const shaped = zoom === 1 && this.#size >= SMALLEST_SHAPE;
-    const pieces = this.#visiblePieces(picture);
+    const smooth = zoom > 1 || this.#size < SMALLEST_BLOCK;
+    // Repeats of a torus this fine would be only a haze, and without a GPU they would double a frame's cost.
+    const seen = smooth ? overlap(this.#camera.whole(), this.#camera.visible()) : this.#camera.visible();
+    const pieces = this.#piecesIn(seen, picture);
     context.fillStyle = style.palette.state[0];
     context.fillRect(0, 0, context.canvas.width, context.canvas.height);
-    context.imageSmoothingEnabled = zoom > 1 || (this.#size < 2 && this.#size !== 1);
     if (shaped && this.#camera.board.hexagonal) {
       this.#paintHexagons(pieces, style);
       return;
     }
-    this.#paintBlocks(pieces, zoom);
+    this.#paintBlocks(pieces, zoom, smooth && this.#size * zoom !== 1);
     if (shaped && (style.shape === 'circles' || style.shape === 'text')) {
       const design = { size: this.#size, colour: style.palette.state[0], character: style.character };
-      this.#cover(this.#stencils.pattern({ ...design, kind: style.shape }, this.#pixel(0, 0)));
+      this.#stencils.lay(context, { ...design, kind: style.shape }, this.#pixel(0, 0));
     }
     if (shaped && style.grid && this.#camera.scale >= SMALLEST_GRID) this.#paintGrid(style.palette.grid);
   }
@@ -65,11 +69,11 @@ export class Painter {
   }
 
   /**
+   * @param {Area} seen
    * @param {Picture} picture
    * @returns {Piece[]}
    */
-  #visiblePieces({ header: { view, board }, columns, rows }) {
-    const seen = this.#camera.visible();
+  #piecesIn(seen, { header: { view, board }, columns, rows }) {
     return this.#camera.copies(view, board).flatMap((offset) => {
       const left = view.x + offset.x;
       const top = view.y + offset.y;
@@ -85,8 +89,10 @@ export class Painter {
   /**
    * @param {Piece[]} pieces
    * @param {number} zoom
+   * @param {boolean} smooth
    */
-  #paintBlocks(pieces, zoom) {
+  #paintBlocks(pieces, zoom, smooth) {
+    this.#context.imageSmoothingEnabled = smooth;
     const { shear, pitch } = this.#camera;
     const step = this.#size * zoom;
     for (const { x, y, width, height, left, top } of pieces) {
@@ -109,14 +115,14 @@ export class Painter {
     const corner = this.#pixel(0.5, 0.5);
     this.#paintRows(pieces, 0);
     context.globalCompositeOperation = 'destination-out';
-    this.#cover(this.#stencils.pattern({ kind: 'odd-hexagons', size, colour: '#000000' }, corner));
+    this.#stencils.lay(context, { kind: 'odd-hexagons', size, colour: '#000000' }, corner);
     context.globalCompositeOperation = 'destination-over';
     this.#paintRows(pieces, 1);
-    this.#cover(palette.state[0]);
+    context.fillRect(0, 0, context.canvas.width, context.canvas.height);
     context.globalCompositeOperation = 'source-over';
     if (this.#camera.scale < SMALLEST_GRID) return;
     const design = { size, colour: grid ? palette.grid : palette.state[0], gap: Math.max(1, Math.round(size / 24)) };
-    this.#cover(this.#stencils.pattern({ ...design, kind: 'honeycomb' }, corner));
+    this.#stencils.lay(context, { ...design, kind: 'honeycomb' }, corner);
   }
 
   /**
@@ -130,7 +136,17 @@ export class Painter {
     for (const { x, y, width, height, left, top } of pieces) {
       for (let row = (top + parity) & 1; row < height; row += 2) {
         const start = this.#pixel(left, top + row + 0.5);
-        this.#context.drawImage(this.texture.canvas, x, y + row, width, 1, start.x, start.y - tall / 2, width * size, tall);
+        this.#context.drawImage(
+          this.texture.canvas,
+          x,
+          y + row,
+          width,
+          1,
+          start.x,
+          start.y - tall / 2,
+          width * size,
+          tall,
+        );
       }
     }
   }
@@ -145,12 +161,5 @@ export class Painter {
     context.fillStyle = colour;
     for (let x = origin.x % size; x < width; x += size) context.fillRect(Math.round(x), 0, thickness, height);
     for (let y = origin.y % size; y < height; y += size) context.fillRect(0, Math.round(y), width, thickness);
-  }
-
-  /** @param {string | CanvasPattern} fill */
-  #cover(fill) {
-    this.#context.imageSmoothingEnabled = true;
-    this.#context.fillStyle = fill;
-    this.#context.fillRect(0, 0, this.#context.canvas.width, this.#context.canvas.height);
   }
 }

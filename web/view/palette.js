@@ -15,28 +15,59 @@
 
 const THEMES = {
   dark: { dead: '#0e141b', outside: '#080c11', grid: '#1a222c', edge: '#44546a', accent: '#7cb8ff', staged: '#ffc857' },
-  light: { dead: '#ffffff', outside: '#eceff1', grid: '#e7ebee', edge: '#93a1ad', accent: '#1769d6', staged: '#e08600' },
+  light: {
+    dead: '#ffffff',
+    outside: '#eceff1',
+    grid: '#e7ebee',
+    edge: '#93a1ad',
+    accent: '#1769d6',
+    staged: '#e08600',
+  },
 };
 
 /** `ramp` and `heat` run from faint to strong; `teams` replaces the room's colours. */
 const SCHEMES = {
   standard: {
-    dark: { live: '#4fe0b8', teams: null, ramp: ['#4a55c8', '#2b9fd0', '#4fe0b8', '#f4ffb8'],
-      heat: ['#2d1b52', '#9c2f74', '#f2703a', '#ffe9a0'] },
-    light: { live: '#0b6b5d', teams: null, ramp: ['#8fd18a', '#22a396', '#1f62a6', '#1b1a55'],
-      heat: ['#ffe6a6', '#f7903f', '#bd2f62', '#35104f'] },
+    dark: {
+      live: '#4fe0b8',
+      teams: null,
+      ramp: ['#4a55c8', '#2b9fd0', '#4fe0b8', '#f4ffb8'],
+      heat: ['#2d1b52', '#9c2f74', '#f2703a', '#ffe9a0'],
+    },
+    light: {
+      live: '#0b6b5d',
+      teams: null,
+      ramp: ['#8fd18a', '#22a396', '#1f62a6', '#1b1a55'],
+      heat: ['#ffe6a6', '#f7903f', '#bd2f62', '#35104f'],
+    },
   },
   distinct: {
-    dark: { live: '#ffc233', teams: ['#4aa3e8', '#e07b00', '#f0e442', '#ffffff'], ramp: ['#2f62b8', '#9aa3ad', '#ffdd55'],
-      heat: ['#14305e', '#3f7fd0', '#ffdd55'] },
-    light: { live: '#0b4f9e', teams: ['#0061a8', '#d55e00', '#b3a000', '#222222'], ramp: ['#e3ac2d', '#6f7f94', '#06285c'],
-      heat: ['#ffe9a8', '#5b93d1', '#06285c'] },
+    dark: {
+      live: '#ffc233',
+      teams: ['#4aa3e8', '#e07b00', '#f0e442', '#ffffff'],
+      ramp: ['#2f62b8', '#9aa3ad', '#ffdd55'],
+      heat: ['#14305e', '#3f7fd0', '#ffdd55'],
+    },
+    light: {
+      live: '#0b4f9e',
+      teams: ['#0061a8', '#d55e00', '#b3a000', '#222222'],
+      ramp: ['#e3ac2d', '#6f7f94', '#06285c'],
+      heat: ['#ffe9a8', '#5b93d1', '#06285c'],
+    },
   },
   mono: {
-    dark: { live: '#f2f5f7', teams: ['#ffffff', '#868686', '#c2c2c2', '#555555'], ramp: ['#59626b', '#ffffff'],
-      heat: ['#272e36', '#ffffff'] },
-    light: { live: '#11161b', teams: ['#000000', '#8c8c8c', '#4d4d4d', '#bdbdbd'], ramp: ['#b0b7bd', '#000000'],
-      heat: ['#e4e7ea', '#000000'] },
+    dark: {
+      live: '#f2f5f7',
+      teams: ['#ffffff', '#868686', '#c2c2c2', '#555555'],
+      ramp: ['#59626b', '#ffffff'],
+      heat: ['#272e36', '#ffffff'],
+    },
+    light: {
+      live: '#11161b',
+      teams: ['#000000', '#8c8c8c', '#4d4d4d', '#bdbdbd'],
+      ramp: ['#b0b7bd', '#000000'],
+      heat: ['#e4e7ea', '#000000'],
+    },
   },
 };
 

@@ -30,7 +30,8 @@ export class Pen {
    */
   area(area, look) {
     const path = new Path2D();
-    for (const offset of this.#camera.copies(area)) this.#trace(path, { ...area, x: area.x + offset.x, y: area.y + offset.y });
+    for (const offset of this.#camera.copies(area))
+      this.#trace(path, { ...area, x: area.x + offset.x, y: area.y + offset.y });
     this.#draw(path, look);
   }
 
@@ -114,7 +115,12 @@ export class Pen {
     const right = Math.min(area.x + area.width, view.x + view.width + 8);
     const bottom = Math.min(area.y + area.height, view.y + view.height + 8);
     if (left >= right || top >= bottom) return;
-    [[left, top], [right, top], [right, bottom], [left, bottom]].forEach(([x, y], index) => {
+    [
+      [left, top],
+      [right, top],
+      [right, bottom],
+      [left, bottom],
+    ].forEach(([x, y], index) => {
       const point = this.#camera.toScreen(x, y);
       path[index ? 'lineTo' : 'moveTo'](Math.round(point.x) + 0.5, Math.round(point.y) + 0.5);
     });

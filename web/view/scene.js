@@ -32,8 +32,18 @@ export class Scene {
     this.#redraw('texture', [stream.picture, sketch.changed, palette, session.me]);
     this.#redraw('cells', [camera.moved, settings.shape, settings.character, settings.grid]);
     this.#redraw('overlay', [
-      camera.moved, palette, session.room, session.me, sketch.changed, selection.area, selection.lifted,
-      ghost.figure, ghost.centre, editor.pointer, editor.tool, crowd.others,
+      camera.moved,
+      palette,
+      session.room,
+      session.me,
+      sketch.changed,
+      selection.area,
+      selection.lifted,
+      ghost.figure,
+      ghost.centre,
+      editor.pointer,
+      editor.tool,
+      crowd.others,
     ]);
   }
 
@@ -74,7 +84,10 @@ export class Scene {
     const palette = this.#app.palette.get();
     if (changed) this.#painter.texture.update(picture, palette, sketch.earlyCells());
     this.#painter.paint(picture, {
-      palette, shape: settings.shape.get(), character: settings.character.get(), grid: settings.grid.get(),
+      palette,
+      shape: settings.shape.get(),
+      character: settings.character.get(),
+      grid: settings.grid.get(),
     });
     this.totals.draws++;
     this.totals.drawMs += performance.now() - started;

@@ -18,7 +18,10 @@ export const CHOICES = {
 function stored(name, fallback, isValid = () => true) {
   const value = recall(name, fallback);
   const signal = new Signal(isValid(value) ? value : fallback);
-  watch(() => signal.get(), (next) => remember(name, next === fallback ? null : next));
+  watch(
+    () => signal.get(),
+    (next) => remember(name, next === fallback ? null : next),
+  );
   return signal;
 }
 

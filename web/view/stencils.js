@@ -3,10 +3,12 @@
 
 import { contextOf, el } from '../base/dom.js';
 
+/** @import {Point} from '../base/geometry.js' */
 /** @typedef {'circles' | 'text' | 'honeycomb' | 'odd-hexagons'} Kind */
 /** @typedef {{kind: Kind, size: number, colour: string, character?: string, gap?: number}} Design */
 
-const MOST_KEPT = 8;
+/** Hexagons need two at once. */
+const MOST_KEPT = 2;
 /** The height of two rows of hexagons, in cell widths. */
 const HEXAGON_PERIOD = Math.sqrt(3);
 
@@ -54,38 +56,46 @@ function drawTile(context, { kind, size, colour, character = '', gap = 0 }) {
   context.fill();
 }
 
+/**
+ * Repeats a design over a whole canvas: once for each cell, or for each two rows of hexagons.
+ * @param {CanvasRenderingContext2D} sheet
+ * @param {Design} design
+ * @param {Point} corner
+ */
+function drawSheet(sheet, design, corner) {
+  const tall = design.kind === 'circles' || design.kind === 'text' ? 1 : HEXAGON_PERIOD;
+  const width = Math.ceil(design.size);
+  const height = Math.round(width * tall);
+  const tile = contextOf(el('canvas', { width, height }));
+  tile.scale(width, height / tall);
+  drawTile(tile, design);
+  const pattern = /** @type {CanvasPattern} */ (sheet.createPattern(tile.canvas, 'repeat'));
+  const down = design.size * tall;
+  pattern.setTransform({ a: design.size / width, d: down / height, e: corner.x % design.size, f: corner.y % down });
+  sheet.clearRect(0, 0, sheet.canvas.width, sheet.canvas.height);
+  sheet.fillStyle = pattern;
+  sheet.fillRect(0, 0, sheet.canvas.width, sheet.canvas.height);
+}
+
+/** Keeps stencils at the size of the screen, so that while the view is still, laying one is a plain copy. */
 export class Stencils {
-  /** @type {Map<string, {pattern: CanvasPattern, width: number, height: number}>} */
+  /** @type {Map<Kind, {label: string, sheet: CanvasRenderingContext2D}>} */
   #kept = new Map();
 
   /**
-   * A fill that repeats once for each cell, or for each two rows of hexagons.
+   * @param {CanvasRenderingContext2D} context
    * @param {Design} design `size` is a cell's width in device pixels
-   * @param {import('../base/geometry.js').Point} corner the device pixel of any one tile's corner
+   * @param {Point} corner the device pixel of any one tile's corner
    */
-  pattern(design, corner) {
-    const tall = design.kind === 'circles' || design.kind === 'text' ? 1 : HEXAGON_PERIOD;
-    const { pattern, width, height } = this.#tile({ ...design, size: Math.ceil(design.size) }, tall);
-    const down = design.size * tall;
-    pattern.setTransform({ a: design.size / width, d: down / height, e: corner.x % design.size, f: corner.y % down });
-    return pattern;
-  }
-
-  /**
-   * @param {Design} design
-   * @param {number} tall
-   */
-  #tile(design, tall) {
-    const label = JSON.stringify(design);
-    const kept = this.#kept.get(label);
-    if (kept) return kept;
-    const size = { width: design.size, height: Math.round(design.size * tall) };
-    const context = contextOf(el('canvas', size));
-    context.scale(size.width, size.height / tall);
-    drawTile(context, design);
-    const tile = { pattern: /** @type {CanvasPattern} */ (context.createPattern(context.canvas, 'repeat')), ...size };
-    if (this.#kept.size >= MOST_KEPT) this.#kept.clear();
-    this.#kept.set(label, tile);
-    return tile;
+  lay(context, design, corner) {
+    const { width, height } = context.canvas;
+    if (!this.#kept.has(design.kind) && this.#kept.size >= MOST_KEPT) this.#kept.clear();
+    const kept = this.#kept.get(design.kind);
+    const label = JSON.stringify([design, corner, width, height]);
+    const fits = kept?.sheet.canvas.width === width && kept.sheet.canvas.height === height;
+    const sheet = fits ? kept.sheet : contextOf(el('canvas', { width, height }));
+    if (kept?.label !== label) drawSheet(sheet, design, corner);
+    this.#kept.set(design.kind, { label, sheet });
+    context.drawImage(sheet.canvas, 0, 0);
   }
 }

@@ -23,7 +23,7 @@ function pixelsOf(colours) {
  * @param {Uint32Array} pixels
  */
 export function colourise({ bits, stride, rows, planeLength, header: { planes } }, lookup, pixels) {
-  for (let at = 0, out = 0; at < stride * rows; at++, out += 8) {
+  for (let at = 0, out = 0, end = stride * rows; at < end; at++, out += 8) {
     let left = SPREAD[bits[at] & 15];
     let right = SPREAD[bits[at] >> 4];
     for (let plane = 1; plane < planes; plane++) {
@@ -45,7 +45,7 @@ export function colourise({ bits, stride, rows, planeLength, header: { planes } 
 /** A picture as an image with one pixel to a value, ready to be scaled onto the screen. */
 export class Texture {
   canvas = document.createElement('canvas');
-  #context = contextOf(this.canvas);
+  #context = contextOf(this.canvas, { alpha: false });
   #image = new ImageData(1, 1);
   /** @type {WeakMap<string[], Uint32Array>} */
   #lookups = new WeakMap();

@@ -157,7 +157,7 @@ void warn_of_lost_cells(const RleHead& head, const RunScanner& scanner, RleStart
 
 /// "o" is a plain live cell and "A" is state 1. Only some rules tell them apart.
 void mark_plain_cells(Pattern& pattern, bool has_state_letters) {
-  if (has_state_letters && pattern.rule.empty()) pattern.comments.emplace_back(lettered_states_comment);
+  pattern.has_state_letters = has_state_letters;
   if (!has_state_letters && has_prefix(pattern.rule, "sidorov")) {
     for (Run& run : pattern.runs) run.state = 2;
   }

@@ -44,9 +44,7 @@ std::string notes_of(const Pattern& pattern, std::string_view name_mark, std::st
   };
   if (!pattern.name.empty()) add(name_mark, pattern.name);
   if (!pattern.author.empty()) add(author_mark, pattern.author);
-  for (const std::string& comment : pattern.comments) {
-    if (comment != lettered_states_comment) add(comment_mark, comment);
-  }
+  for (const std::string& comment : pattern.comments) add(comment_mark, comment);
   return text;
 }
 

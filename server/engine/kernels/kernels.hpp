@@ -33,7 +33,7 @@ struct TileKernel {
   /// Steps a whole row of tiles.
   void (*sweep)(const Pass& pass, int row);
   /// Steps some tiles of a strip.
-  Changes (*track)(const Pass& pass, Strip strip, Word tiles);
+  void (*track)(const Pass& pass, Strip strip, Word tiles, Changes& changes);
 };
 
 /// Cells in a block of a density picture. The one count that does not fit, 2^32, is held as one less.

@@ -51,7 +51,7 @@ LIFECAST_INLINE void step_tile(const Automaton& automaton, Put& put) {
 }
 
 template <typename Automaton>
-[[gnu::noinline]] Changes track(const Pass& pass, Strip strip, Word tiles) {
+[[gnu::noinline]] void track(const Pass& pass, Strip strip, Word tiles, Changes& result) {
   const Layout& layout = *pass.layout;
   const Automaton automaton(*pass.program);
   const std::ptrdiff_t offset = layout.offset(strip.first_column(), strip.row);
@@ -71,7 +71,7 @@ template <typename Automaton>
     changes.top |= Word{any_in_both(put.in_first, lanes_down(splat(~Word{0}), Vector{}))} << column;
     changes.bottom |= Word{any_in_both(put.in_last, lanes_up(Vector{}, splat(~Word{0})))} << column;
   }
-  return changes;
+  result = changes;
 }
 
 template <typename Automaton>
@@ -85,10 +85,12 @@ void sweep(const Pass& pass, int row) {
   for (int column = 0; column < whole; ++column, ++put.place.tile, ++put.target) step_tile(automaton, put);
 
   // Tiles that the board's edge cuts hold ghosts, which only tracking spares.
+  Changes unused;
   for (Strip strip{row, whole / word_bits}; whole < layout.columns && strip.number < layout.strips_across;
        ++strip.number) {
     track<Automaton>(pass, strip,
-                     bits_between(whole - strip.first_column(), layout.columns - strip.first_column()));
+                     bits_between(whole - strip.first_column(), layout.columns - strip.first_column()),
+                     unused);
   }
 }
 

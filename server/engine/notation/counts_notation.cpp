@@ -23,7 +23,7 @@ std::string folded_counts(std::string_view text) {
   if (capital != std::string_view::npos && capital > 0 && capital + 1 < text.size() && text[capital] == 'C' &&
       folded[capital - 1] != '/' &&
       folded.find_first_not_of("0123456789hv", capital + 1) == std::string::npos) {
-    folded.insert(capital, "/");
+    folded.insert(capital, 1, '/');
   }
   return folded;
 }

@@ -8,11 +8,13 @@ namespace lifecast {
 namespace {
 
 /// With more of the tiles awake than this, a sweep is faster.
-constexpr double most_awake_share = 0.5;
+constexpr int most_awake_percent = 50;
 constexpr int generations_between_looks = 128;
 
 /// Fewer awake tiles than this do not repay a thread's start.
-constexpr int least_tiles_per_task = 2048;
+constexpr int least_tiles_to_share = 4096;
+
+constexpr Word last_of_strip = Word{1} << (word_bits - 1);
 
 }  // namespace
 
@@ -24,7 +26,7 @@ Stepper::Stepper(const Setup& setup)
 
 void Stepper::step(Sheets& sheets, std::int64_t generations) {
   if (generations > 0 && !edited_.empty()) take_in_edits(sheets.now());
-  const auto all_tiles = static_cast<double>(setup_->layout.all_tiles().size().area());
+  const int most_awake = setup_->layout.columns * setup_->layout.rows * most_awake_percent / 100;
   while (generations > 0) {
     if (sweeps_left_ > 0) {
       const int depth =
@@ -36,10 +38,10 @@ void Stepper::step(Sheets& sheets, std::int64_t generations) {
     } else if (awake_.empty()) {
       sheets.advance(generations);
       return;
-    } else if (const int count = awake_.count(); !just_swept_ && count > most_awake_share * all_tiles) {
+    } else if (!just_swept_ && more_awake_than(most_awake)) {
       start_sweeping(sheets);
     } else {
-      step_awake_tiles(sheets, count);
+      step_awake_tiles(sheets);
       just_swept_ = false;
       --generations;
     }
@@ -48,6 +50,10 @@ void Stepper::step(Sheets& sheets, std::int64_t generations) {
 
 int Stepper::awake_tiles() const {
   return awake_.count();
+}
+
+bool Stepper::more_awake_than(int tiles) const {
+  return std::ssize(awake_.strips()) * word_bits > tiles && awake_.count() > tiles;
 }
 
 void Stepper::take_in_edits(Sheet& sheet) {
@@ -68,18 +74,19 @@ void Stepper::start_sweeping(Sheets& sheets) {
   awake_.add(setup_->layout.all_tiles());
 }
 
-void Stepper::step_awake_tiles(Sheets& sheets, int count) {
-  const Layout& layout = setup_->layout;
+void Stepper::step_awake_tiles(Sheets& sheets) {
   Sheet& target = sheets.after(1);
   const Pass pass = setup_->pass(sheets.now(), target);
   const std::span<const Strip> strips = awake_.strips();
   changes_.resize(strips.size());
-  const int tasks = std::clamp(count / least_tiles_per_task, 1, setup_->threads());
+  const int tasks = setup_->threads() > 1 && more_awake_than(least_tiles_to_share) ? setup_->threads() : 1;
+  const std::size_t per_task = strips.size() / tasks + 1;
   share_tasks(setup_->crew.get(), tasks, [&](int task) {
-    const std::size_t end = strips.size() * (task + 1) / tasks;
-    for (std::size_t index = strips.size() * task / tasks; index < end; ++index) {
-      changes_[index] = {strips[index],
-                         setup_->tile_kernel.track(pass, strips[index], awake_.in(strips[index]))};
+    const std::size_t end = std::min(per_task * (task + 1), strips.size());
+    for (std::size_t index = per_task * task; index < end; ++index) {
+      auto& [strip, changes] = changes_[index];
+      strip = strips[index];
+      setup_->tile_kernel.track(pass, strip, awake_.in(strip), changes);
     }
   });
 
@@ -88,10 +95,7 @@ void Stepper::step_awake_tiles(Sheets& sheets, int count) {
     if (changes.anywhere == 0) continue;
     target.forget(strip);
     wake_around(strip, changes);
-    const int last = layout.columns - 1 - strip.first_column();
-    const Word sides = (strip.number == 0 ? 1 : 0) | bits_between(last, last + 1);
-    changed_rim_.add(strip,
-                     changes.anywhere & (strip.row == 0 || strip.row == layout.rows - 1 ? ~Word{0} : sides));
+    note_rim(strip, changes.anywhere);
   }
   if (!changed_rim_.empty()) mend_seams(target, changed_rim_);
   changed_rim_.clear();
@@ -102,22 +106,40 @@ void Stepper::step_awake_tiles(Sheets& sheets, int count) {
   sheets.advance(1);
 }
 
-void Stepper::wake_around(Strip strip, const Changes& changes) {
-  const auto& [anywhere, left, right, top, bottom] = changes;
-  if (strip.row > 0) wake_in_row({strip.row - 1, strip.number}, top, top & left, top & right);
-  wake_in_row(strip, anywhere, left, right);
-  if (strip.row + 1 < setup_->layout.rows) {
-    wake_in_row({strip.row + 1, strip.number}, bottom, bottom & left, bottom & right);
+[[gnu::always_inline]] inline void Stepper::wake_around(Strip strip, const Changes& changes) {
+  const auto [anywhere, left, right, top, bottom] = changes;
+  const Word on_board = setup_->layout.tiles_of(strip);
+  if (strip.row > 0) {
+    awake_.add({strip.row - 1, strip.number}, (top | (top & left) >> 1 | (top & right) << 1) & on_board);
   }
+  if (strip.row + 1 < setup_->layout.rows) {
+    awake_.add({strip.row + 1, strip.number},
+               (bottom | (bottom & left) >> 1 | (bottom & right) << 1) & on_board);
+  }
+  awake_.add(strip, (anywhere | left >> 1 | right << 1) & on_board);
+  if (((left & 1) | (right & last_of_strip)) != 0) wake_next_strips(strip, changes);
 }
 
-void Stepper::wake_in_row(Strip strip, Word tiles, Word also_left, Word also_right) {
-  constexpr Word last_tile = Word{1} << (word_bits - 1);
-  awake_.add(strip, (tiles | also_left >> 1 | also_right << 1) & setup_->layout.tiles_of(strip));
-  if (strip.number > 0 && (also_left & 1) != 0) awake_.add({strip.row, strip.number - 1}, last_tile);
-  if (strip.number + 1 < setup_->layout.strips_across && (also_right & last_tile) != 0) {
-    awake_.add({strip.row, strip.number + 1}, 1);
+void Stepper::wake_next_strips(Strip strip, const Changes& changes) {
+  const auto wake = [&](int number, Word changed, Word neighbour) {
+    if (changed == 0 || number < 0 || number == setup_->layout.strips_across) return;
+    awake_.add({strip.row, number}, neighbour);
+    if (strip.row > 0 && (changes.top & changed) != 0) awake_.add({strip.row - 1, number}, neighbour);
+    if (strip.row + 1 < setup_->layout.rows && (changes.bottom & changed) != 0) {
+      awake_.add({strip.row + 1, number}, neighbour);
+    }
+  };
+  wake(strip.number - 1, changes.left & 1, last_of_strip);
+  wake(strip.number + 1, changes.right & last_of_strip, 1);
+}
+
+[[gnu::always_inline]] inline void Stepper::note_rim(Strip strip, Word tiles) {
+  const Layout& layout = setup_->layout;
+  if (strip.row > 0 && strip.row < layout.rows - 1) {
+    const Word last_tile = layout.last_strip ^ layout.last_strip >> 1;
+    tiles &= (strip.number == 0 ? 1 : 0) | (strip.number == layout.strips_across - 1 ? last_tile : 0);
   }
+  if (tiles != 0) changed_rim_.add(strip, tiles);
 }
 
 /// Brings the ghosts of the changed tiles up to date, and wakes the tiles that see a difference.

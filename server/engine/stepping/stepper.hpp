@@ -27,11 +27,13 @@ class Stepper {
   [[nodiscard]] int awake_tiles() const;
 
  private:
+  [[nodiscard]] bool more_awake_than(int tiles) const;
   void take_in_edits(Sheet& sheet);
   void start_sweeping(Sheets& sheets);
-  void step_awake_tiles(Sheets& sheets, int count);
+  void step_awake_tiles(Sheets& sheets);
   void wake_around(Strip strip, const Changes& changes);
-  void wake_in_row(Strip strip, Word tiles, Word also_left, Word also_right);
+  void wake_next_strips(Strip strip, const Changes& changes);
+  void note_rim(Strip strip, Word tiles);
   void mend_seams(Sheet& sheet, const TileSet& changed);
 
   const Setup* setup_;

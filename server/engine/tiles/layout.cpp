@@ -4,6 +4,7 @@ namespace lifecast {
 
 Layout::Layout(Size board_size, int plane_count, int lanes)
     : last_column(~Word{0} >> (-board_size.width & (tile_width - 1))),
+      last_strip(~Word{0} >> (-divide_up(board_size.width, tile_width) & (word_bits - 1))),
       size(board_size),
       planes(plane_count),
       columns(divide_up(size.width, tile_width)),

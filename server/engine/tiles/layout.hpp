@@ -73,7 +73,9 @@ struct Layout {
   [[nodiscard]] int index_of(Strip strip) const { return strip.row * strips_across + strip.number; }
 
   /// The tiles of a strip that are on the board.
-  [[nodiscard]] Word tiles_of(Strip strip) const { return bits_between(0, columns - strip.first_column()); }
+  [[nodiscard]] Word tiles_of(Strip strip) const {
+    return strip.number == strips_across - 1 ? last_strip : ~Word{0};
+  }
 
   /// A tile's cells are those in both its column's mask and its row's mask.
   [[nodiscard]] Word column_mask(int column) const { return column == columns - 1 ? last_column : ~Word{0}; }
@@ -82,6 +84,7 @@ struct Layout {
   Tile whole_row{};
   Tile last_row{};
   Word last_column;
+  Word last_strip;
   /// Which word of a tile holds each of its rows, and the inverse.
   std::array<std::uint8_t, tile_height> slot_of_row{};
   std::array<std::uint8_t, tile_height> row_in_slot{};

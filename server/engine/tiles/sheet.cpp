@@ -7,8 +7,6 @@
 namespace lifecast {
 namespace {
 
-constexpr int unknown_population = -1;
-
 /// The 64 bits from bit `shift` of `low` on.
 Word bits_across(Word low, Word high, int shift) {
   return low >> shift | high << 1 << (word_bits - 1 - shift);
@@ -22,11 +20,6 @@ Sheet::Sheet(const Layout& layout, const Kernels& kernels)
       memory_(layout.tiles_in_memory()),
       populations_(layout.strip_count()),
       hashes_(layout.strip_count()) {}
-
-void Sheet::forget(Strip strip) {
-  populations_[layout_->index_of(strip)] = unknown_population;
-  hashes_[layout_->index_of(strip)] = 0;
-}
 
 void Sheet::forget_all() {
   std::ranges::fill(populations_, unknown_population);

@@ -20,7 +20,10 @@ class Sheet {
   /// Tile (0, 0) of plane 0. Whoever changes cells through it calls forget().
   [[nodiscard]] Tile* tiles() { return memory_.data() + layout_->offset(1, 1); }
   [[nodiscard]] const Tile* tiles() const { return memory_.data() + layout_->offset(1, 1); }
-  void forget(Strip strip);
+  void forget(Strip strip) {
+    populations_[layout_->index_of(strip)] = unknown_population;
+    hashes_[layout_->index_of(strip)] = 0;
+  }
   void forget_all();
 
   /// Takes the memory of some rows of tiles now, to keep page faults out of later steps.
@@ -44,6 +47,8 @@ class Sheet {
   [[nodiscard]] std::uint64_t hash() const;
 
  private:
+  static constexpr int unknown_population = -1;
+
   template <typename Bits>
   void replace(Strip strip, Rect area, TileSet* edited, Bits bits);
 

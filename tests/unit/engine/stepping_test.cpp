@@ -100,6 +100,19 @@ TEST(Sleep, WakesTilesAcrossStrips) {
   ASSERT_TRUE(twins.step(12));
 }
 
+TEST(Sleep, WakesAcrossEachCornerOfATile) {
+  // Under B1 a cell spreads diagonally at the speed of light.
+  for (const int corner : {128, 4096}) {
+    for (const Point away : {Point{-4, -4}, {3, -4}, {-4, 3}, {3, 3}}) {
+      Twins twins(shape_of({corner + 400, 64}, "B1/S", "plane"));
+      Grid cell({1, 1});
+      cell.set({}, 1);
+      twins.write({corner + away.x, 32 + away.y}, cell);
+      ASSERT_TRUE(twins.step(6));
+    }
+  }
+}
+
 TEST(Sleep, IsRightUnderB0) {
   for (const char* rule : {"B0/S", "AntiLife", "B03/S23", "/0/3"}) {
     for (const char* surface : {"torus", "plane"}) {

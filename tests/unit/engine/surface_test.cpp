@@ -66,6 +66,9 @@ TEST(Surfaces, APlaneEndsAtItsEdges) {
 TEST(Shapes, PartsMustGoTogether) {
   EXPECT_TRUE(check_shape(shape_of({3, 65536})));
   EXPECT_TRUE(check_shape(shape_of({10, 10}, "Bosco", "plane")));
+  EXPECT_TRUE(check_shape(shape_of({65536, 65536}, "Bosco")));
+  EXPECT_TRUE(check_shape(shape_of({4096, 4096}, "R500,C0,M1,S1..2,B1..2,NC")));
+  EXPECT_EQ(check_shape(shape_of({8192, 4096}, "R500,C0,M1,S1..2,B1..2,NC")).error().code, Code::too_large);
   EXPECT_EQ(check_shape(shape_of({2, 30})).error().code, Code::bad_request);
   EXPECT_EQ(check_shape(shape_of({30, 65537})).error().code, Code::too_large);
   EXPECT_THAT(check_shape(shape_of({30, 31}, "Life", "sphere")).error().message,
