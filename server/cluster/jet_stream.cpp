@@ -2,6 +2,8 @@
 
 #include <nats/status.h>
 
+#include <thread>
+
 #include "common/base/text.hpp"
 
 // JetStream is spoken to in its JSON API: the C client cannot ask a stream's leader for the next message.
@@ -10,6 +12,7 @@ namespace lifecast {
 namespace {
 
 constexpr std::chrono::seconds stream_timeout{3};
+constexpr std::chrono::milliseconds election_pause{50};
 constexpr std::string_view stream_format = "Lifecast, format 1";
 
 int stream_error_code(const Json& answer) {
@@ -52,9 +55,17 @@ JetStream::JetStream(BrokerConnection& connection, const ClusterOptions& options
 
 Result<Json> JetStream::ask(const std::string& subject, std::string_view bytes,
                             const std::optional<BrokerConnection::Header>& header) {
-  const BrokerAnswer answer = connection_.request(subject, bytes, stream_timeout, header);
-  if (answer.outcome == BrokerAnswer::Outcome::unheard) {
-    return fail(Code::busy, "NATS has no JetStream to answer; is it turned on (nats-server -js)?");
+  const auto deadline = std::chrono::steady_clock::now() + stream_timeout;
+  BrokerAnswer answer = connection_.request(subject, bytes, stream_timeout, header);
+  // Nobody listens while a stream elects its leader, and what nobody heard can be sent again.
+  while (answer.outcome == BrokerAnswer::Outcome::unheard) {
+    if (!established_)
+      return fail(Code::busy, "NATS has no JetStream to answer; is it turned on (nats-server -js)?");
+    if (std::chrono::steady_clock::now() > deadline) {
+      return fail(Code::busy, "the cluster's storage is not ready: the stream {} has no leader", name_);
+    }
+    std::this_thread::sleep_for(election_pause);
+    answer = connection_.request(subject, bytes, stream_timeout, header);
   }
   Json parsed = Json::parse(answer.bytes, nullptr, false);
   if (!parsed.is_object()) return fail(broker_away_error());
@@ -85,7 +96,8 @@ Status JetStream::establish() {
   answer = std::move(answer).and_then(stream_accepted);
   LIFECAST_TRY(answer);
   const std::string format = answer->value("/config/description"_json_pointer, "");
-  if (format == stream_format) return {};
+  established_ = format == stream_format;
+  if (established_) return {};
   return fail(Code::storage, "the NATS stream {} is of another program or a newer Lifecast: it is {}, not {}",
               name_, in_quotes(format), in_quotes(stream_format));
 }

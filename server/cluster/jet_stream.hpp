@@ -70,6 +70,8 @@ class JetStream {
   std::string prefix_;
   Keep keep_;
   int replicas_;
+  /// Set before any other thread calls.
+  bool established_ = false;
 };
 
 }  // namespace lifecast

@@ -15,6 +15,8 @@ constexpr std::size_t light_pattern_bytes = 4096;
 constexpr std::size_t light_cell_count = 4096;
 /// A mirror with more bulletins than this waiting skips frames to catch up.
 constexpr std::size_t mirror_backlog = 8;
+/// Brokers that were started with their nodes may still be electing leaders. Each try waits a few seconds.
+constexpr int tries_at_main_room = 4;
 
 Lane lane_for(const Request& request) {
   if (request.name() == "delete" || request.name() == "save") return Lane::errand;
@@ -121,7 +123,11 @@ Hub::~Hub() {
 }
 
 Status Hub::start() {
-  LIFECAST_TRY(found_main_room(parts_->facilities));
+  Status founded = found_main_room(parts_->facilities);
+  for (int tries = 1; tries < tries_at_main_room && !founded && founded.error().code == Code::busy; ++tries) {
+    founded = found_main_room(parts_->facilities);
+  }
+  LIFECAST_TRY(founded);
   if (parts_->facilities.options.expire_after.count() > 0) parts_->sweep_later();
   parts_->directory.post(std::string(main_room), {Task::Kind::request, [](Keeper&, std::size_t) {}});
   return {};

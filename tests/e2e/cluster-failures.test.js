@@ -5,9 +5,8 @@ import { describe, test } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
 
 import { connectSocket, request, until } from '../support/clients.js';
-import { ownerOf, startBroker, startCluster, startNode, startRelay } from '../support/cluster.js';
+import { ownerOf, startBroker, startCluster, startNode, startRelay, startReplicatedCluster } from '../support/cluster.js';
 import { Ledger } from '../support/ledger.js';
-import { freePort } from '../support/server.js';
 
 const takeover = { timeout: 10_000 };
 
@@ -211,15 +210,17 @@ describe('a cluster', { concurrency: 4 }, () => {
     await expectAgreement({ ledger, viewers });
   });
 
+  test('makes rooms while its streams elect new leaders', async (t) => {
+    const { brokers, nodes } = await startReplicatedCluster(t, 1);
+    const client = await connectSocket(nodes[0]);
+    for (const [index, stream] of ['rooms_index', 'rooms', 'rooms_index'].entries()) {
+      assert.ok((await brokers[0].ask(`STREAM.LEADER.STEPDOWN.lifecast_${stream}`)).success);
+      await client.call(`create room-${index} 8 8`);
+    }
+  });
+
   test('survives the loss of the leading broker of three', async (t) => {
-    const ports = [await freePort(), await freePort(), await freePort()];
-    const routes = JSON.stringify(ports.map((port) => `nats://127.0.0.1:${port}`));
-    const configOf = (port, index) =>
-      `server_name: b${index}\ncluster { name: test, listen: "127.0.0.1:${port}", routes: ${routes} }`;
-    const brokers = await Promise.all(ports.map((port, index) => startBroker(t, { config: configOf(port, index) })));
-    await until(() => brokers.some((broker) => broker.process.stderr.includes('metadata leader')));
-    const urls = brokers.map(({ url }) => url).join(',');
-    const nodes = await Promise.all([0, 1, 2].map(() => startNode(t, urls, ['--nats-replicas', 3])));
+    const { brokers, nodes } = await startReplicatedCluster(t);
     const scene = await watchedRoom({ broker: brokers[0], nodes });
     for (const node of nodes) scene.ledger.edit(node);
     await scene.ledger.progress(300);

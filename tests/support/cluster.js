@@ -6,7 +6,7 @@ import net from 'node:net';
 import { join } from 'node:path';
 
 import { until } from './clients.js';
-import { Process, startServer, temporaryFolder } from './server.js';
+import { freePort, Process, startServer, temporaryFolder } from './server.js';
 
 class Broker {
   folder = temporaryFolder();
@@ -70,6 +70,19 @@ export async function startCluster(t, { size = 3, flags = [], ...brokerOptions }
   const broker = await startBroker(t, brokerOptions);
   const nodes = await Promise.all(Array.from({ length: size }, () => startNode(t, broker.url, flags)));
   return { broker, nodes };
+}
+
+/** Three brokers that each hold every stream, and nodes on them. */
+export async function startReplicatedCluster(t, size = 3) {
+  const ports = [await freePort(), await freePort(), await freePort()];
+  const routes = JSON.stringify(ports.map((port) => `nats://127.0.0.1:${port}`));
+  const configOf = (port, index) =>
+    `server_name: b${index}\ncluster { name: test, listen: "127.0.0.1:${port}", routes: ${routes} }`;
+  const brokers = await Promise.all(ports.map((port, index) => startBroker(t, { config: configOf(port, index) })));
+  await until(() => brokers.some((broker) => broker.process.stderr.includes('metadata leader')));
+  const urls = brokers.map(({ url }) => url).join(',');
+  const nodes = await Promise.all(Array.from({ length: size }, () => startNode(t, urls, ['--nats-replicas', 3])));
+  return { brokers, nodes };
 }
 
 /** The node that the room's journal names as its owner, if any. */
