@@ -1,6 +1,7 @@
 // The engine's speed through the server's own commands, beside bgolly on the same soups.
 // Usage: node tests/bench/engine.js [speed] [large] [sleep] [threads] [huge]. Without a part it runs them
 // all. LIFECAST_ISA=avx2 or portable caps the instruction set. It fails if a figure misses.
+// Peers take turns, and each counts with its best round, since other work on a machine only adds time.
 
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
@@ -41,6 +42,15 @@ async function medianOf(times, measure) {
   return median(values);
 }
 
+/** The least that each of `measures` gives in some rounds. */
+async function bestOf(rounds, ...measures) {
+  const best = measures.map(() => Infinity);
+  for (let round = 0; round < rounds; ++round) {
+    for (const [index, measure] of measures.entries()) best[index] = Math.min(best[index], await measure());
+  }
+  return best;
+}
+
 function heading(what, ...columns) {
   console.log(`\n${what.padEnd(40)}${columns.map((column) => column.padStart(11)).join('')}  target`);
 }
@@ -71,9 +81,11 @@ async function enterNewRoom(client, room, { width, height, rule = 'B3/S23' }) {
 
 const step = (client, count) => client.call({ cmd: 'step', count });
 
-async function stepSoup(client) {
-  await client.call({ cmd: 'reset', seed: 1 });
-  return step(client, GENERATIONS);
+function soupMilliseconds(client) {
+  return medianOf(5, async () => {
+    await client.call({ cmd: 'reset', seed: 1 });
+    return (await step(client, GENERATIONS)).elapsed_ms;
+  });
 }
 
 /** Exports in bands, since one export of a large soup is over the limit. No row of a soup is empty. */
@@ -107,11 +119,13 @@ async function speed(boards) {
     await withServer(1, async (client) => {
       const cells = board.width * board.height;
       await enterNewRoom(client, 'soup', board);
-      const ours = await medianOf(cells > 2 ** 26 ? 3 : 15, async () => (await stepSoup(client)).elapsed_ms);
       await client.call({ cmd: 'reset', seed: 1 });
       await saveForGolly(client, board);
-      const quick = cells <= 2 ** 20 && !board.algorithm;
-      const peer = await medianOf(quick ? 5 : 1, () => gollySoupMilliseconds(board.algorithm));
+      const [ours, peer] = await bestOf(
+        cells > 2 ** 26 || board.algorithm ? 2 : 5,
+        () => soupMilliseconds(client),
+        () => gollySoupMilliseconds(board.algorithm),
+      );
       report(
         `${board.name} ${board.width}x${board.height}`,
         [(cells * GENERATIONS) / ours / 1e6, ours, peer, peer / ours],
@@ -127,14 +141,15 @@ async function sleeping() {
   await withServer(1, async (client) => {
     const acorn = 'x = 7, y = 3, rule = B3/S23:T16384,16384\nbo$3bo$2o2b3o!\n';
     await enterNewRoom(client, 'acorn', { width: 16384, height: 16384 });
-    const ours = await medianOf(9, async () => {
+    const stepAcorn = async () => {
       await client.call({ cmd: 'load', pattern: acorn });
       return (await step(client, 5000)).elapsed_ms;
-    });
+    };
     writeFileSync(patternFile, acorn);
     // Timestamps of so many short generations would slow bgolly, so a run of none is taken off instead.
-    const runOf = (generations) => medianOf(9, () => bgolly('-q', '-q', '-m', generations).milliseconds);
-    const peer = (await runOf(5000)) - (await runOf(0));
+    const runOf = (generations) => () => bgolly('-q', '-q', '-m', generations).milliseconds;
+    const [ours, whole, start] = await bestOf(15, stepAcorn, runOf(5000), runOf(0));
+    const peer = whole - start;
     report('Acorn on 16384x16384, beside bgolly', [ours, peer, peer / ours], 'at least 10', peer / ours >= 10);
 
     await enterNewRoom(client, 'aged', { width: 4096, height: 4096 });
@@ -154,15 +169,14 @@ async function threads() {
   if (availableParallelism() < 2) return console.log('\nThreads: this machine has one core.');
   heading(`step ${GENERATIONS} of a soup on two threads`, 'ms', 'on one ms', 'ratio');
   for (const side of [8192, 16384]) {
-    const measure = async (client) => {
-      await enterNewRoom(client, 'soup', { width: side, height: side });
-      const milliseconds = await medianOf(7, async () => (await stepSoup(client)).elapsed_ms);
-      return { milliseconds, hash: (await client.call('status')).hash };
+    const compare = async (...clients) => {
+      for (const client of clients) await enterNewRoom(client, 'soup', { width: side, height: side });
+      const [one, two] = await bestOf(3, ...clients.map((client) => () => soupMilliseconds(client)));
+      const [first, second] = await Promise.all(clients.map((client) => client.call('status')));
+      if (first.hash !== second.hash) throw new Error('one thread and two gave different boards');
+      report(`Life ${side}x${side}`, [two, one, one / two], 'at least 1.7', one / two >= 1.7);
     };
-    const [one, two] = [await withServer(1, measure), await withServer(2, measure)];
-    if (one.hash !== two.hash) throw new Error('one thread and two gave different boards');
-    const ratio = one.milliseconds / two.milliseconds;
-    report(`Life ${side}x${side}`, [two.milliseconds, one.milliseconds, ratio], 'at least 1.7', ratio >= 1.7);
+    await withServer(1, (one) => withServer(2, (two) => compare(one, two)));
   }
 }
 

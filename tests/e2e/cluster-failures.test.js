@@ -7,6 +7,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { connectSocket, request, until } from '../support/clients.js';
 import { ownerOf, startBroker, startCluster, startNode, startRelay, startReplicatedCluster } from '../support/cluster.js';
 import { Ledger } from '../support/ledger.js';
+import { Process, program } from '../support/server.js';
 
 const takeover = { timeout: 10_000 };
 
@@ -210,13 +211,15 @@ describe('a cluster', { concurrency: 4 }, () => {
     await expectAgreement({ ledger, viewers });
   });
 
-  test('makes rooms while its streams elect new leaders', async (t) => {
-    const { brokers, nodes } = await startReplicatedCluster(t, 1);
-    const client = await connectSocket(nodes[0]);
-    for (const [index, stream] of ['rooms_index', 'rooms', 'rooms_index'].entries()) {
-      assert.ok((await brokers[0].ask(`STREAM.LEADER.STEPDOWN.lifecast_${stream}`)).success);
-      await client.call(`create room-${index} 8 8`);
-    }
+  test('takes in a node that meets an election as it starts', async (t) => {
+    const { brokers } = await startReplicatedCluster(t, 1);
+    const ports = ['--http-port', 0, '--command-port', 0];
+    const node = new Process(program('lifecast-server'), ['--nats', brokers[0].url, ...ports]);
+    t.after(() => node.stop('SIGKILL'));
+    // It has found its streams by now, and will read the list of rooms when it has a lease.
+    await until(() => node.stderr.includes('joined the cluster'), { interval: 1 });
+    await brokers[0].ask('STREAM.LEADER.STEPDOWN.lifecast_rooms_index');
+    assert.ok(await node.printed(/^lifecast-server listening/m));
   });
 
   test('survives the loss of the leading broker of three', async (t) => {

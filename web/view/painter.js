@@ -22,6 +22,8 @@ export class Painter {
   #stencils = new Stencils();
   #context;
   #camera;
+  /** Where the last frame's blocks went, if they were plain. */
+  #layout = '';
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -48,8 +50,7 @@ export class Painter {
     // Repeats of a torus this fine would be only a haze, and without a GPU they would double a frame's cost.
     const seen = smooth ? overlap(this.#camera.whole(), this.#camera.visible()) : this.#camera.visible();
     const pieces = this.#piecesIn(seen, picture);
-    context.fillStyle = style.palette.state[0];
-    context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+    this.#clear(pieces, zoom, style.palette.state[0], shaped);
     if (shaped && this.#camera.board.hexagonal) {
       this.#paintHexagons(pieces, style);
       return;
@@ -60,6 +61,30 @@ export class Painter {
       this.#stencils.lay(context, { ...design, kind: style.shape }, this.#pixel(0, 0));
     }
     if (shaped && style.grid && this.#camera.scale >= SMALLEST_GRID) this.#paintGrid(style.palette.grid);
+  }
+
+  /**
+   * Plain blocks that go where the last ones went cover them, all but their blended edges. Without a GPU,
+   * sparing the rest saves a tenth of a large frame's time.
+   * @param {Piece[]} pieces
+   * @param {number} zoom
+   * @param {string} colour
+   * @param {boolean} shaped
+   */
+  #clear(pieces, zoom, colour, shaped) {
+    const context = this.#context;
+    const { width, height } = context.canvas;
+    const plain = !shaped && !this.#camera.board.hexagonal;
+    const layout = plain ? JSON.stringify([pieces, zoom, colour, this.#pixel(0, 0), this.#size, width, height]) : '';
+    const covered = plain && layout === this.#layout;
+    this.#layout = layout;
+    Object.assign(context, { fillStyle: colour, strokeStyle: colour, lineWidth: 4 });
+    if (!covered) context.fillRect(0, 0, width, height);
+    const step = this.#size * zoom;
+    for (const piece of covered ? pieces : []) {
+      const corner = this.#pixel(piece.left, piece.top);
+      context.strokeRect(Math.round(corner.x), Math.round(corner.y), Math.round(piece.width * step), Math.round(piece.height * step));
+    }
   }
 
   /** @type {(x: number, y: number) => import('../base/geometry.js').Point} */

@@ -17,12 +17,34 @@ function pixelsOf(colours) {
 }
 
 /**
+ * Two colours, two pixels to a store: twice as fast as the general way.
+ * @param {Uint8Array} bits
+ * @param {Uint32Array} lookup
+ * @param {Uint32Array} pixels
+ */
+function colouriseBits(bits, [off, on], pixels) {
+  const pairs = new BigUint64Array(Uint32Array.of(off, off, on, off, off, on, on, on).buffer);
+  const target = new BigUint64Array(pixels.buffer, pixels.byteOffset, bits.length * 4);
+  for (let at = 0, out = 0; at < bits.length; at++, out += 4) {
+    const byte = bits[at];
+    target[out] = pairs[byte & 3];
+    target[out + 1] = pairs[(byte >> 2) & 3];
+    target[out + 2] = pairs[(byte >> 4) & 3];
+    target[out + 3] = pairs[byte >> 6];
+  }
+}
+
+/**
  * Writes a pixel for each value of a picture, in rows of `picture.stride * 8`.
  * @param {Picture} picture
  * @param {Uint32Array} lookup
  * @param {Uint32Array} pixels
  */
 export function colourise({ bits, stride, rows, planeLength, header: { planes } }, lookup, pixels) {
+  if (planes === 1) {
+    colouriseBits(bits.subarray(0, stride * rows), lookup, pixels);
+    return;
+  }
   for (let at = 0, out = 0, end = stride * rows; at < end; at++, out += 8) {
     let left = SPREAD[bits[at] & 15];
     let right = SPREAD[bits[at] >> 4];

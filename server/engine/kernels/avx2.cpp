@@ -14,12 +14,18 @@ LIFECAST_INLINE __m256i raw(Vector vector) {
   return reinterpret_cast<__m256i>(vector);
 }
 
-LIFECAST_INLINE Vector lanes_down(Vector above, Vector rows) {
-  return __builtin_shufflevector(above, rows, 3, 4, 5, 6);
+/// A load that is a word off, and a blend, cost less here than moving lanes.
+LIFECAST_INLINE Vector load_from(const Word* words) {
+  return reinterpret_cast<Vector>(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(words)));
 }
 
-LIFECAST_INLINE Vector lanes_up(Vector rows, Vector below) {
-  return __builtin_shufflevector(rows, below, 1, 2, 3, 4);
+LIFECAST_INLINE Vector rows_above(const Tile& above, const Tile& tile) {
+  return __builtin_shufflevector(Vector{} | above.words.back(), load_from(&tile.words[tile_height - 5]), 0, 5,
+                                 6, 7);
+}
+
+LIFECAST_INLINE Vector rows_below(const Tile& tile, const Tile& below) {
+  return __builtin_shufflevector(load_from(&tile.words[1]), Vector{} | below.words.front(), 0, 1, 2, 7);
 }
 
 LIFECAST_INLINE bool any_in_both(Vector a, Vector b) {

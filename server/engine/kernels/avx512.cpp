@@ -56,12 +56,19 @@ LIFECAST_INLINE Vector life_gates(Vector cell, const std::array<Vector, 3>& ones
   return gate<0xc2>(gate<0x46>(second, first, pair_fours), second, cell);
 }
 
-LIFECAST_INLINE Vector lanes_down(Vector above, Vector rows) {
-  return __builtin_shufflevector(above, rows, 7, 8, 9, 10, 11, 12, 13, 14);
+LIFECAST_INLINE Vector load_from(const Word* words) {
+  return *reinterpret_cast<const Vector*>(words);
 }
 
-LIFECAST_INLINE Vector lanes_up(Vector rows, Vector below) {
-  return __builtin_shufflevector(rows, below, 1, 2, 3, 4, 5, 6, 7, 8);
+LIFECAST_INLINE Vector rows_above(const Tile& above, const Tile& tile) {
+  constexpr int last = tile_height - 8;
+  return __builtin_shufflevector(load_from(&above.words[last]), load_from(&tile.words[last]), 7, 8, 9, 10, 11,
+                                 12, 13, 14);
+}
+
+LIFECAST_INLINE Vector rows_below(const Tile& tile, const Tile& below) {
+  return __builtin_shufflevector(load_from(tile.words.data()), load_from(below.words.data()), 1, 2, 3, 4, 5,
+                                 6, 7, 8);
 }
 
 LIFECAST_INLINE bool any_in_both(Vector a, Vector b) {

@@ -10,14 +10,14 @@ constexpr std::string_view instruction_set = "portable";
 using Vector [[gnu::vector_size(16)]] = Word;
 using Counts [[gnu::vector_size(16)]] = BlockCount;
 
-/// Moves each lane to the next, and fills the first with the last of `above`.
-LIFECAST_INLINE Vector lanes_down(Vector above, Vector rows) {
-  return __builtin_shufflevector(above, rows, 1, 2);
+/// For each lane, the row above its first. That of the first lane lies in the tile above.
+LIFECAST_INLINE Vector rows_above(const Tile& above, const Tile& tile) {
+  return Vector{above.words.back(), tile.words[tile_height - 2]};
 }
 
-/// Moves each lane to the one before, and fills the last with the first of `below`.
-LIFECAST_INLINE Vector lanes_up(Vector rows, Vector below) {
-  return __builtin_shufflevector(rows, below, 1, 2);
+/// For each lane, the row below its last.
+LIFECAST_INLINE Vector rows_below(const Tile& tile, const Tile& below) {
+  return Vector{tile.words[1], below.words.front()};
 }
 
 LIFECAST_INLINE bool any_in_both(Vector a, Vector b) {

@@ -15,6 +15,12 @@ LIFECAST_INLINE Vector splat(Word word) {
   return Vector{} | word;
 }
 
+LIFECAST_INLINE Vector only_lane(int lane) {
+  Vector mask{};
+  mask[lane] = ~Word{0};
+  return mask;
+}
+
 /// One vector of a tile, and the same of the tiles on both sides.
 struct Span {
   Vector left, middle, right;
@@ -40,8 +46,8 @@ struct Place {
   /// `index` may be one beyond either end, for the rows above the first vector and below the last.
   [[nodiscard]] LIFECAST_INLINE Vector vector(int plane, int index, int column = 0) const {
     const Tile* at = tile + plane * plane_stride + column;
-    if (index < 0) return lanes_down(load(at[-stride], tile_vectors - 1), load(*at, tile_vectors - 1));
-    if (index == tile_vectors) return lanes_up(load(*at, 0), load(at[stride], 0));
+    if (index < 0) return rows_above(at[-stride], *at);
+    if (index == tile_vectors) return rows_below(*at, at[stride]);
     return load(*at, index);
   }
 

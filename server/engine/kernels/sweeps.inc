@@ -68,8 +68,8 @@ template <typename Automaton>
     changes.anywhere |= Word{any_in_both(put.anywhere, put.anywhere)} << column;
     changes.left |= Word{any_in_both(put.anywhere, splat(1))} << column;
     changes.right |= Word{any_in_both(put.anywhere, splat(Word{1} << 63))} << column;
-    changes.top |= Word{any_in_both(put.in_first, lanes_down(splat(~Word{0}), Vector{}))} << column;
-    changes.bottom |= Word{any_in_both(put.in_last, lanes_up(Vector{}, splat(~Word{0})))} << column;
+    changes.top |= Word{any_in_both(put.in_first, only_lane(0))} << column;
+    changes.bottom |= Word{any_in_both(put.in_last, only_lane(lanes - 1))} << column;
   }
   result = changes;
 }
