@@ -99,7 +99,7 @@ std::string synopsis(const CommandSpec& command) {
 }
 
 std::string accepted_values(const ArgumentSpec& argument) {
-  const std::string range = bound_text(argument.low) + " to " + bound_text(argument.high);
+  std::string range = bound_text(argument.low) + " to " + bound_text(argument.high);
   switch (argument.type) {
     case ArgumentType::integer:
       return range;

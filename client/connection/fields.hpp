@@ -24,7 +24,7 @@ Value field(const Json& message, std::string_view name, Value fallback = {}) {
   } else if constexpr (std::is_arithmetic_v<Value>) {
     return value.is_number() ? value.get<Value>() : fallback;
   } else {
-    return value.is_string() ? value.get<Value>() : fallback;
+    return value.is_string() ? value.get<Value>() : std::move(fallback);
   }
 }
 

@@ -141,6 +141,7 @@ Status check_argument(const ArgumentSpec& argument, Json& value) {
 
 Error unknown_argument(const CommandSpec& command, std::string_view name) {
   std::vector<std::string_view> names;
+  names.reserve(command.arguments.size());
   for (const ArgumentSpec& argument : command.arguments) names.push_back(argument.name);
   std::string hint = suggestion(name, names);
   if (hint.empty() && !names.empty()) hint = fmt::format("; it takes {}", fmt::join(names, ", "));

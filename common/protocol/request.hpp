@@ -29,7 +29,7 @@ struct Request {
 
   template <typename Value>
   [[nodiscard]] Value get(std::string_view argument, Value fallback) const {
-    return find<Value>(argument).value_or(fallback);
+    return find<Value>(argument).value_or(std::move(fallback));
   }
 
   /// The message that gives this request again.

@@ -37,7 +37,7 @@ Status Intake::charge(std::size_t bytes) {
   hold_->bytes += bytes;
   const std::size_t limit =
       size > InputBudget::small_message ? budget_.max_total_ / 4 * 3 : budget_.max_total_;
-  if ((*hold_->used += bytes) <= limit) return {};
+  if (const std::size_t used = *hold_->used += bytes; used <= limit) return {};
   return fail(Code::busy, "the server holds its limit of {} bytes of input; try again shortly", limit);
 }
 

@@ -24,7 +24,7 @@ std::size_t raise_open_file_limit() {
 Result<ip::address> resolve_listen_address(boost::asio::io_context& context, const std::string& name) {
   SocketError error;
   const bool bracketed = name.starts_with('[') && name.ends_with(']');
-  const ip::address literal = ip::make_address(bracketed ? name.substr(1, name.size() - 2) : name, error);
+  ip::address literal = ip::make_address(bracketed ? name.substr(1, name.size() - 2) : name, error);
   if (!error) return literal;
   const auto found = ip::tcp::resolver(context).resolve(ip::tcp::v4(), name, "0", error);
   if (error || found.empty())

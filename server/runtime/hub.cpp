@@ -36,7 +36,7 @@ Error stopping_error() {
 struct Hub::Parts {
   Parts(HubOptions options, Store& store, Peers* peers)
       : facilities(std::move(options), store, peers),
-        directory(facilities, [this](RoomRecord record, std::string key, ReplyHandler reply) {
+        directory(facilities, [this](RoomRecord record, std::string key, const ReplyHandler& reply) {
           errand(reply, [=, this, record = std::move(record), key = std::move(key)] {
             found(record, key, {}, reply);
           });
@@ -154,11 +154,11 @@ void Hub::submit(Command command, ReplyHandler reply) {
   parts_->errand(reply, std::move(work), lane);
 }
 
-void Hub::submit_forwarded(Command command, ReplyHandler reply) {
-  parts_->run_here(std::make_shared<const Command>(std::move(command)), std::move(reply));
+void Hub::submit_forwarded(Command command, const ReplyHandler& reply) {
+  parts_->run_here(std::make_shared<const Command>(std::move(command)), reply);
 }
 
-void Hub::snapshot(const std::string& room, std::function<void(Result<OpenedRoom>)> done) {
+void Hub::snapshot(const std::string& room, const std::function<void(Result<OpenedRoom>)>& done) {
   const auto run = [done](Keeper& keeper, std::size_t) { done(keeper.snapshot()); };
   if (!parts_->directory.post(room, {Task::Kind::request, run, Lane::chore})) done(fail(moved_error()));
 }

@@ -40,10 +40,10 @@ class Hub {
 
   /// Runs a room's command here, and opens the room if need be. If this node turns out not to own it, or
   /// loses it before the change is durable, the reply is moved_error().
-  void submit_forwarded(Command command, ReplyHandler reply);
+  void submit_forwarded(Command command, const ReplyHandler& reply);
 
   /// Gives the whole of a room that this node owns, for a new mirror, with its latest room event.
-  void snapshot(const std::string& room, std::function<void(Result<OpenedRoom>)> done);
+  void snapshot(const std::string& room, const std::function<void(Result<OpenedRoom>)>& done);
 
   /// Hands a bulletin to this node's mirror. Bulletins that come while it opens are kept for it, so
   /// subscribe before asking for the snapshot.

@@ -202,8 +202,7 @@ class OrderedSession final : public Session, public std::enable_shared_from_this
       view = {.layer = view->layer, .stats = view->stats};
     order.room = room;
     order.seat.person = person;
-    viewer_->watch(std::move(order),
-                   [this, then](Reply watched) { watched ? then() : answer(std::move(watched)); });
+    viewer_->watch(order, [this, then](Reply watched) { watched ? then() : answer(std::move(watched)); });
   }
 
   void hello(const Request& request) {

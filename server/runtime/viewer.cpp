@@ -47,7 +47,7 @@ std::shared_ptr<Gallery> Viewer::gallery_of(const std::string& room) {
   return gallery;
 }
 
-void Viewer::watch(WatchOrder order, std::function<void(Reply)> done) {
+void Viewer::watch(const WatchOrder& order, std::function<void(Reply)> done) {
   auto gallery = gallery_of(order.room);
   Subscription seat = order.seat;
   seat.ticket = ticket_;

@@ -46,7 +46,7 @@ class Viewer {
 
   /// Starts or replaces the watch; a refusal leaves it as it was. `done` is called later on this thread,
   /// unless the viewer is gone by then, and before anything of the new watch is sent.
-  void watch(WatchOrder order, std::function<void(Reply)> done);
+  void watch(const WatchOrder& order, std::function<void(Reply)> done);
   void unwatch();
 
   /// Null while it does not watch.

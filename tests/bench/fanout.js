@@ -1,6 +1,6 @@
 // Fan-out on loopback: each figure beside its peer and its target. Exits with 1 if a target is missed.
 //
-//     node tests/bench/fanout.js [cost] [crowd] [frozen] [rooms] [idle] [-- server flags]
+//     node tests/bench/fanout.js [cost] [crowd] [frozen] [presence] [growth] [rooms] [idle] [-- server flags]
 
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
@@ -19,7 +19,7 @@ const fixed = (value, digits = 2) => value.toFixed(digits);
 
 function report(name, figure, target = '', met = true) {
   if (!met) process.exitCode = 1;
-  console.log(`${name.padEnd(46)}${figure.padEnd(44)}${target}${met ? '' : '  MISSED'}`.trimEnd());
+  console.log(`${name.padEnd(50)}${figure.padEnd(44)}${target}${met ? '' : '  MISSED'}`.trimEnd());
 }
 
 /** A program that answers each line with a line of JSON. */
@@ -145,14 +145,47 @@ async function frozen() {
   await stop();
 }
 
-async function rooms() {
+/** Counts messages and bytes, which are what a send costs: CPU time varies by more than the share to be shown. */
+async function presence() {
+  const { server, load, play, stop } = await startLifecast();
+  await load.ask('meet');
+  await connectAll(load, 5000);
+  const movers = await Promise.all(Array.from({ length: 100 }, () => connectSocket(server)));
+  for (const mover of movers) await Promise.all([mover.call('hello'), mover.call('watch none presence=false')]);
+  let turn = 0;
+  const timer = setInterval(() => {
+    turn += 1;
+    for (const [index, mover] of movers.entries()) mover.call(`cursor ${index} ${turn % 150}`);
+    if (turn % 10 === 0) movers[turn % 100].call(`say "message ${turn}"`);
+  }, 100);
+  const { frames, bytes, events, event_bytes } = await play(45 * rate);
+  clearInterval(timer);
+  await Promise.all(movers.map((mover) => mover.call('status')));
+  const [more, larger] = [(100 * events) / frames, (100 * event_bytes) / bytes];
+  report('Presence at 5,000, with 100 moving and chatting', `${fixed(more, 1)}% more messages, ${fixed(larger, 1)}% more bytes`, 'at most 5%', Math.max(more, larger) <= 5);
+  await stop();
+}
+
+async function growth() {
+  for (const viewers of [1000, 10_000]) {
+    const { server, load, play, stop } = await startLifecast();
+    await connectAll(load, viewers);
+    const { micros, p99_ms } = await play(30);
+    const memory = fixed(server.memory() / 2 ** 20, 0);
+    report(`${viewers.toLocaleString('en')} viewers`, `${fixed(micros)} µs a frame; ${memory} MiB; p99 ${fixed(p99_ms, 0)} ms`);
+    await stop();
+  }
+  await rooms(100);
+}
+
+async function rooms(count = 1000) {
   const { server, control, load, stop } = await startLifecast(10);
-  const names = Array.from({ length: 1000 }, (_, index) => `room-${index}`);
+  const names = Array.from({ length: count }, (_, index) => `room-${index}`);
   const inEach = (command) => Promise.all(names.map((room) => control.call({ ...command, room })));
   await inEach({ cmd: 'create', width: 64, height: 64 });
   await inEach({ cmd: 'reset' });
   await inEach({ cmd: 'resume', rate: 10 });
-  await connectAll(load, 1000, 1000);
+  await connectAll(load, count, count);
   const before = await metrics(server);
   await load.ask('mark');
   const start = performance.now();
@@ -162,8 +195,8 @@ async function rooms() {
   const after = await metrics(server);
   const rise = (name) => after[name] - before[name];
   const lag = (1000 * rise('lifecast_pace_lag_seconds_total')) / rise('lifecast_paced_steps_total');
-  const pace = frames / 1000 / seconds;
-  report('1,000 watched 64x64 rooms at 10 a second', `${fixed(pace)} frames a second each; ${missed} missed`, 'at least 9.9', pace >= 9.9);
+  const pace = frames / count / seconds;
+  report(`${count.toLocaleString('en')} watched 64x64 rooms at 10 a second`, `${fixed(pace)} frames a second each; ${missed} missed`, 'at least 9.9', pace >= 9.9);
   report('  mean lag, and CPU', `${fixed(lag)} ms; ${fixed((100 * rise('process_cpu_seconds_total')) / seconds, 0)}% of a core`);
   await stop();
 }
@@ -180,7 +213,7 @@ async function idle() {
   await stop();
 }
 
-const sections = { cost, crowd, frozen, rooms, idle };
+const sections = { cost, crowd, frozen, presence, growth, rooms, idle };
 for (const name of divide > 0 ? words.slice(0, divide) : Object.keys(sections)) {
   if (!(name in sections)) throw new Error(`the sections are ${Object.keys(sections).join(', ')}`);
   await sections[name]();

@@ -10,7 +10,6 @@ import { freePort, Process, startServer, temporaryFolder } from './server.js';
 
 class Broker {
   folder = temporaryFolder();
-  port = -1;
 
   constructor(config, jetstream) {
     const storage = jetstream === false ? '' : `jetstream { store_dir: "${this.folder}", ${jetstream} }`;
@@ -23,12 +22,12 @@ class Broker {
 
   /** Starts it, or starts it again with its port and its data. */
   async start() {
+    this.port ??= await freePort();
     const args = ['-c', join(this.folder, 'nats.conf'), '-a', '127.0.0.1', '-p', this.port];
     const started = new Process('nats-server', args, { env: { PATH: `${process.env.PATH}:/usr/sbin` } });
     this.process = started;
     await until(() => started.stderr.includes('Server is ready') || !started.running);
     if (!started.running) throw new Error(`nats-server did not start:\n${started.stderr}`);
-    this.port = Number(/client connections on \S+:(\d+)/.exec(started.stderr)[1]);
   }
 
   /** Sends lines of the NATS protocol, and gives the socket, with all that has come in `heard`. */

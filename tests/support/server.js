@@ -1,6 +1,8 @@
 // Starts real servers for tests and benchmarks. Nothing started here outlives the Node process.
 
 import { spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -27,13 +29,18 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** A port that was free a moment ago, for programs that cannot take port 0. */
+let nextPort = 20_000 + randomInt(10_000);
+
+/** For programs that cannot take port 0. It lies below the ports that the system deals out, so it stays free. */
 export async function freePort() {
-  const listener = createServer();
-  await new Promise((resolve) => listener.listen(0, '127.0.0.1', resolve));
-  const { port } = listener.address();
-  await new Promise((resolve) => listener.close(resolve));
-  return port;
+  for (let tries = 0; tries < 100; ++tries) {
+    const port = nextPort++;
+    const listener = createServer().listen(port, '127.0.0.1');
+    if (!(await once(listener, 'listening').catch(() => null))) continue;
+    await once(listener.close(), 'close');
+    return port;
+  }
+  throw new Error('found no free port');
 }
 
 /** A child process with its output in `stdout` and `stderr`. `exited` gives {code, signal}. */

@@ -81,7 +81,7 @@ Result<std::vector<Run>> runs_on_board(const std::vector<Run>& runs, Point at, c
            pieces_of({wrapped(run.x, size.width), wrapped(run.y, size.height), run.length, 1}, size)) {
         placed.push_back({piece.on_board.x, piece.on_board.y, piece.on_board.width, run.state});
       }
-    } else if ((overhang += run.length) > max_overhang) {
+    } else if (overhang += run.length; overhang > max_overhang) {
       return fail(Code::too_large, "at most {} cells may cross the edge of this surface", max_overhang);
     } else {
       const Rect reach{-size.width, -size.height, 3 * size.width, 3 * size.height};

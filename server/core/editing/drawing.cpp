@@ -29,6 +29,7 @@ Status add_stamp(Edit& edit, const Pattern& pattern, Point at, std::string_view 
   }
   if (mode == "copy" && size.width > 0) {
     std::vector<Run> box;
+    box.reserve(size.height);
     for (int y = 0; y < size.height; ++y) box.push_back({0, y, size.width, 0});
     auto dead = runs_on_board(box, at, shape);
     LIFECAST_TRY(dead);

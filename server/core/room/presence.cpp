@@ -123,8 +123,8 @@ Json Presence::people_event(const Settings& settings) const {
     const bool hidden =
         settings.duel.phase == DuelPhase::building && settings.duel.side_of(member->person.id) != 0;
     if (!hidden && member->pointer.is_object()) person.update(member->pointer);
-    if (person.contains("cells") && (staged += person["cells"].size()) > max_staged_cells_in_event)
-      person.erase("cells");
+    if (person.contains("cells")) staged += person["cells"].size();
+    if (staged > max_staged_cells_in_event) person.erase("cells");
     people.push_back(std::move(person));
   }
   return {{"event", "presence"}, {"viewers", viewers_}, {"people", std::move(people)}};

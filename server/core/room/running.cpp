@@ -170,8 +170,9 @@ void finish_orders(RoomState& room) {
   finish_steps(room);
   std::erase_if(room.waiters, [&](const Waiter& waiter) {
     auto outcome = outcome_of(waiter, room);
-    if (outcome) waiter.reply(*std::move(outcome));
-    return outcome.has_value();
+    if (!outcome) return false;
+    waiter.reply(*std::move(outcome));
+    return true;
   });
 }
 

@@ -30,7 +30,7 @@ void Stepper::step(Sheets& sheets, std::int64_t generations) {
   while (generations > 0) {
     if (sweeps_left_ > 0) {
       const int depth =
-          static_cast<int>(std::min<std::int64_t>(generations, std::min(sweeps_left_, sweep_depth(*setup_))));
+          static_cast<int>(std::min<std::int64_t>({generations, sweeps_left_, sweep_depth(*setup_)}));
       sweep_board(*setup_, sheets, depth);
       generations -= depth;
       sweeps_left_ -= depth;

@@ -3,6 +3,7 @@
 //
 //     connect N [ROOMS]   replaces all viewers with N new ones at once, in main or spread over room-0, ...;
 //                         answers when each has a frame
+//     meet                makes the viewers of later connects say hello and ask for presence
 //     freeze              makes every tenth viewer stop reading
 //     mark                reports on the frames since the last mark
 
@@ -108,6 +109,8 @@ class Audience {
     std::istringstream(line) >> order >> count >> rooms_;
     if (order == "connect")
       connect_all(count);
+    else if (order == "meet")
+      answer({{"sociable", sociable_ = true}});
     else if (order == "freeze")
       freeze();
     else
@@ -150,12 +153,14 @@ class Audience {
     };
     answer({{"frames", lateness_.size()},
             {"bytes", bytes_},
+            {"events", events_},
+            {"event_bytes", event_bytes_},
             {"missed", missed_},
             {"lost", lost_},
             {"p50_ms", delay(50)},
             {"p99_ms", delay(99)}});
     lateness_.clear();
-    bytes_ = missed_ = lost_ = 0;
+    bytes_ = events_ = event_bytes_ = missed_ = lost_ = 0;
   }
 
   void serve(std::uint32_t index) {
@@ -179,7 +184,9 @@ class Audience {
       LIFECAST_CHECK(bytes.starts_with("HTTP/1.1 101"));
       bytes.remove_prefix(end + 4);
       viewer.upgraded = true;
-      viewer.write_frame('\x81', rooms_ == 0 ? "watch" : fmt::format("watch room=room-{}", index % rooms_));
+      if (sociable_) viewer.write_frame('\x81', "hello");
+      const std::string room = rooms_ == 0 ? "main" : fmt::format("room-{}", index % rooms_);
+      viewer.write_frame('\x81', fmt::format("watch room={} presence={}", room, sociable_));
     }
     while (viewer.upgraded && take_message(viewer, bytes)) {
     }
@@ -196,6 +203,10 @@ class Audience {
     const std::string_view payload = bytes.substr(header, length);
     if (bytes[0] == '\x89') viewer.write_frame('\x8a', payload);
     if (bytes[0] == '\x82') count_frame(viewer, payload);
+    if (bytes[0] == '\x81') {
+      ++events_;
+      event_bytes_ += std::ssize(payload);
+    }
     bytes.remove_prefix(header + length);
     return true;
   }
@@ -216,11 +227,14 @@ class Audience {
   int poll_ = epoll_create1(0);
   std::vector<Viewer> viewers_;
   std::vector<char> buffer_ = std::vector<char>(1 << 16);
+  bool sociable_ = false;
   std::size_t rooms_ = 0;
   std::size_t with_board_ = 0;
   std::optional<double> connecting_since_;
   std::vector<double> lateness_;
   std::int64_t bytes_ = 0;
+  std::int64_t events_ = 0;
+  std::int64_t event_bytes_ = 0;
   std::int64_t missed_ = 0;
   std::int64_t lost_ = 0;
 };

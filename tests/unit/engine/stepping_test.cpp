@@ -194,6 +194,7 @@ TEST(Threads, BoardsShareOneCrewAtOnce) {
   const std::shared_ptr<Crew> crew = make_crew(3);
   std::array<std::uint64_t, 4> hashes{};
   std::vector<std::thread> callers;
+  callers.reserve(hashes.size());
   for (std::uint64_t& hash : hashes) callers.emplace_back([&] { hash = hash_of_soup(shape, crew, 8, 96); });
   for (std::thread& caller : callers) caller.join();
   for (const std::uint64_t hash : hashes) EXPECT_EQ(hash, hash_of_soup(shape, nullptr, 96, 96));

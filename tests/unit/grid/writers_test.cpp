@@ -108,7 +108,7 @@ TEST(RoundTrip, RleHasShortLinesAndSurvivesBeingRewrapped) {
     const char gap = seed % 4 < 2 ? ' ' : '\n';
     for (std::size_t at = random.between(1, 80); at < body.size(); at += random.between(2, 80))
       body.insert(at, 1, gap);
-    ASSERT_EQ(pattern_from(header + ", rule = Any" + gap + body).runs, pattern.runs) << body;
+    ASSERT_EQ(pattern_from(fmt::format("{}, rule = Any{}{}", header, gap, body)).runs, pattern.runs) << body;
     ASSERT_EQ(pattern_from(body).runs, pattern.runs) << body;
   }
 }

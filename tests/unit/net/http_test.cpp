@@ -52,9 +52,9 @@ TEST_F(RequestParserTest, LeavesTheNextRequestAlone) {
 TEST_F(RequestParserTest, BoundsEveryPart) {
   const std::string endless(100'000, 'a');
   const std::string chunked = "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n";
-  for (const std::string& text :
-       {"GET /" + endless, "GET / HTTP/1.1\r\nA: " + endless, chunked + "1;" + endless,
-        chunked + "0\r\nA: " + endless, chunked + "ff\r\n" + endless}) {
+  const std::array texts = {"GET /" + endless, "GET / HTTP/1.1\r\nA: " + endless, chunked + "1;" + endless,
+                            chunked + "0\r\nA: " + endless, chunked + "ff\r\n" + endless};
+  for (const std::string& text : texts) {
     for (const std::size_t piece : {1000, 200'000}) {
       EXPECT_EQ(parse(text, piece).error().code, Code::too_large) << text.substr(0, 60);
       intake.take();
@@ -84,7 +84,7 @@ TEST(LooksLikeHttp, TellsRequestsFromCommands) {
        {"GET /", "POST /api HTTP/1.1", "OPTIONS * HTTP/1.1", "PRI * HTTP/2.0", "\x16\x03\x01"}) {
     EXPECT_TRUE(looks_like_http(start)) << start;
   }
-  for (const char* start : {"", "GET", "STEP 10", "say GET / HTTP/1.1", "{\"cmd\":\"status\"}"}) {
+  for (const char* start : {"", "GET", "STEP 10", "say GET / HTTP/1.1", R"({"cmd":"status"})"}) {
     EXPECT_FALSE(looks_like_http(start)) << start;
   }
 }
