@@ -22,10 +22,22 @@ configure() {
     -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 "$@" 2>&1) || die "CMake failed:"$'\n'"$output"
 }
 
+# An upgraded package's headers keep old dates, so Ninja misses the change that Clang then refuses.
+drop_stale_precompiled_headers() {
+  local precompiled headers
+  while IFS= read -r precompiled; do
+    mapfile -t headers < <(ninja -C "$1" -t deps "$precompiled" | sed -n 's|^ */|/|p')
+    if ((${#headers[@]} > 0)) && [[ -n $(find "${headers[@]}" -cnewer "$1/$precompiled" -print -quit 2>&1) ]]; then
+      rm "$1/$precompiled"
+    fi
+  done < <(find "$1" -name '*.pch' -printf '%P\n')
+}
+
 # compile FOLDER [TARGET...]. A signal to the script ends the compilers too.
 compile() {
   local folder=$root/build/$1
   shift
+  drop_stale_precompiled_headers "$folder"
   ninja -C "$folder" -j "$(job_count)" "$@" >&2 &
   trap 'kill $!; wait; exit 130' INT
   trap 'kill $!; wait; exit 143' TERM HUP
