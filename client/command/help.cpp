@@ -114,7 +114,7 @@ std::string accepted_values(const ArgumentSpec& argument) {
     case ArgumentType::choice:
       return fmt::format("{}", fmt::join(argument.choices, ", "));
     case ArgumentType::room:
-      return "up to " + bound_text(argument.high) + " letters, digits, - and _";
+      return "up to " + bound_text(argument.high) + " letters, digits, _ and -, not - first";
     case ArgumentType::pattern:
       return "text";
     case ArgumentType::cells:

@@ -57,7 +57,9 @@ std::string markdown_command(const CommandSpec& command) {
       fmt::format("\n### {}\n\n{}\n\n    {}\n{}\nRole: `{}`.", command.name, command.summary, command.example,
                   markdown_arguments(command.arguments), name_of(command.role));
   if (command.batchable) text += " Can be part of a `batch`.";
-  if (command.scope == Scope::connection) text += " Not in the HTTP API.";
+  if (command.scope == Scope::connection) {
+    text += command.name == "join" ? " In the HTTP API it only gives the status." : " Not in the HTTP API.";
+  }
   if (!command.reply.empty()) text += fmt::format(" Reply: {}.", command.reply);
   return text + "\n";
 }

@@ -115,6 +115,10 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
   return nearest.empty() ? "" : "; did you mean " + in_quotes(nearest) + "?";
 }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string to_base64(std::string_view bytes) {
   std::string text;
   std::uint32_t bits = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,9 @@ std::size_t character_count(std::string_view text);
 
 /// "; did you mean "x"?" for the candidate nearest to `word`, or nothing if none is near.
 std::string suggestion(std::string_view word, std::span<const std::string_view> candidates);
+
+/// Such as "1 cell" or "2 cells".
+std::string counted(std::int64_t count, std::string_view noun);
 
 std::string to_base64(std::string_view bytes);
 

@@ -74,7 +74,7 @@ Arguments area() {
           integer("height", 1, longest_side, "the area's height (default: to the bottom edge)")};
 }
 Arguments turn() {
-  return {integer("rotate", -270, 270, "degrees clockwise: 0, 90, 180 or 270"),
+  return {integer("rotate", -270, 270, "degrees clockwise, in steps of 90"),
           choice("flip", {"none", "x", "y", "horizontal", "vertical"},
                  "mirrors before rotating; x or horizontal swaps left and right")};
 }
@@ -217,7 +217,7 @@ void add_reading(Group group) {
   group.add("png", Role::watch, "Draws the board or an area.", Arguments{scale()} + area(),
             "generation media_type data (base64)", "png 4").costs(10);
   group.add("gif", Role::watch, "Films the next generations, and leaves the room as it was.",
-            Arguments{integer("count", 1, 2000, "frames (default 60)"), scale(),
+            Arguments{integer("count", 1, 1000, "frames (default 60)"), scale(),
                       number("rate", 0.1, 50, "frames a second (default 10)")} + area(),
             "generation media_type data (base64)", "gif 60").costs(20);
 }

@@ -80,6 +80,21 @@ Json boolean_or_text(std::string_view text) {
   return text;
 }
 
+bool is_size(std::string_view word) {
+  const std::size_t cross = word.find('x');
+  return cross != std::string_view::npos && whole_text_as<unsigned>(word.substr(0, cross)) &&
+         whole_text_as<unsigned>(word.substr(cross + 1));
+}
+
+/// RLE or an apgcode such as xq4_153. No built-in name looks like either.
+bool spells_pattern(std::string_view word) {
+  const std::size_t bar = word.find('_');
+  const bool has_prefix = word.starts_with("xs") || word.starts_with("xp") || word.starts_with("xq");
+  return word.ends_with('!') ||
+         (has_prefix && bar != std::string_view::npos && whole_text_as<unsigned>(word.substr(2, bar - 2)) &&
+          word.find('.') == std::string_view::npos);
+}
+
 /// Fills a message from words, one at a time.
 class WordReader {
  public:
@@ -161,6 +176,7 @@ class WordReader {
       if (message_.contains(name) || (name == "name" && takes_pattern() && message_.contains("pattern")))
         continue;
       const std::string_view word = bare.front();
+      if (name == "room" && command_.argument("width") != nullptr && is_size(word)) continue;
       if (word == "settled" && command_.argument(word) != nullptr) {
         message_["settled"] = true;
         argument = arguments.begin() + 1;
@@ -174,8 +190,7 @@ class WordReader {
       } else if (arguments.size() == 1 && argument->type == ArgumentType::text) {
         return assign(name, fmt::format("{}", fmt::join(bare, " ")));
       } else {
-        // No name in the library ends as RLE does.
-        if (name == "name" && takes_pattern() && word.ends_with('!')) name = "pattern";
+        if (name == "name" && takes_pattern() && spells_pattern(word)) name = "pattern";
         LIFECAST_TRY(assign(name, word));
       }
       bare = bare.subspan(1);

@@ -1,5 +1,6 @@
 #include "server/analysis/analyze.hpp"
 
+#include "common/base/text.hpp"
 #include "server/analysis/census.hpp"
 #include "server/analysis/cycle.hpp"
 
@@ -37,9 +38,9 @@ Analysis analyze_specimen(Specimen specimen) {
   const Cycle cycle = find_cycle(specimen, cycle_budget);
   Analysis analysis{kind_of(cycle), cycle.period, cycle.displacement, cycle.generations};
   if (cycle.later_period != 0) {
-    analysis.warnings.push_back(fmt::format("It {} within {} generations.",
+    analysis.warnings.push_back(fmt::format("It {} within {}.",
                                             specimen.board.population() == 0 ? "dies out" : "settles",
-                                            cycle.generations - cycle.later_period));
+                                            counted(cycle.generations - cycle.later_period, "generation")));
     return analysis;
   }
   if (cycle.period == 0 && (cycle.is_calm || is_huge)) {

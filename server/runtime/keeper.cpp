@@ -156,6 +156,11 @@ void Keeper::unwatch(std::uint64_t ticket) {
   last_use_ = now();
 }
 
+void Keeper::show() {
+  if (!room_ || !audience_.next_showing(*room_)) return;
+  owner_ ? send_out(true, false) : audience_.show(*room_);
+}
+
 void Keeper::land(const Status& outcome) {
   const bool sound = committer_.land(outcome);
   if (outcome || (sound && !leaving_)) return;

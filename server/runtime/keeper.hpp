@@ -38,6 +38,10 @@ class Keeper {
 
   Result<Admission> watch(Subscription seat);
   void unwatch(std::uint64_t ticket);
+
+  /// Shows the present state now, ahead of the frame rate.
+  void show();
+
   void land(const Status& outcome);
 
   // See Hub.

@@ -116,9 +116,11 @@ class OrderedSession final : public Session, public std::enable_shared_from_this
     if (was_full && wants_input()) outlet_.resume_input();
     if (step_ && !queue_.empty()) look_for_pause();
     if (input_ended_ && !busy_ && queue_.empty()) {
-      viewer_->pump();
-      viewer_.reset();
-      outlet_.finish();
+      busy_ = true;
+      viewer_->flush([this] {
+        viewer_.reset();
+        outlet_.finish();
+      });
     }
   }
 

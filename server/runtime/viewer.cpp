@@ -9,6 +9,8 @@ namespace {
 
 /// Messages to one viewer in a row, so that a room that never rests cannot keep the thread with one.
 constexpr int max_messages_a_pump = 1024;
+/// A connection that is ending takes its last frames without waiting, up to this many bytes.
+constexpr std::size_t max_final_backlog = std::size_t{16} << 20;
 
 void prefetch_bytes(const void* start, std::size_t size) {
   for (std::size_t at = 0; at < size; at += 64) __builtin_prefetch(static_cast<const char*>(start) + at);
@@ -120,8 +122,22 @@ void Viewer::pump_all(const std::vector<Viewer*>& viewers) {
   }
 }
 
-void Viewer::pump() {
-  for (int sent = 0; watch_ && outlet_.backlog() == 0 && sent < max_messages_a_pump; ++sent) {
+void Viewer::flush(const std::function<void()>& done) {
+  const auto finish = [weak = std::weak_ptr(self_), done] {
+    const auto self = weak.lock();
+    if (!self) return;
+    (*self)->pump(max_final_backlog);
+    done();
+  };
+  const auto run = [&lobby = lobby_, finish](Keeper& keeper, std::size_t) {
+    keeper.show();
+    lobby.post(finish);
+  };
+  if (!watch_ || !lobby_.hub.directory().post(watch_->order.room, {Task::Kind::request, run})) finish();
+}
+
+void Viewer::pump(std::size_t backlog) {
+  for (int sent = 0; watch_ && outlet_.backlog() <= backlog && sent < max_messages_a_pump; ++sent) {
     if (const SharedMessage event = watch_->feed.next_event()) {
       outlet_.send(event);
       // A seat that is being asked for anew has the same ticket, and must not be given up.

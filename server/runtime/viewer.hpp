@@ -54,8 +54,11 @@ class Viewer {
 
   void acknowledge(std::int64_t frames);
 
-  /// Sends what is new, while the outlet has no backlog.
-  void pump();
+  /// Sends what is new, while the outlet has no more than this backlog.
+  void pump(std::size_t backlog = 0);
+
+  /// Sends what is left, up to the room's present state, and then calls `done` on this thread.
+  void flush(const std::function<void()>& done);
 
  private:
   struct Watch {

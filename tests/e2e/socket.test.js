@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { test } from 'node:test';
 
-import { connectSocket, connectWebSocket, metrics, rawConnection, until } from '../support/clients.js';
+import { connectSocket, connectWebSocket, metrics, rawConnection, Replica, until } from '../support/clients.js';
 import { startServer } from '../support/server.js';
 
 const repliesOf = (raw) => raw.text.trim().split('\n').map((line) => JSON.parse(line));
@@ -17,6 +17,16 @@ test('a script that half-closes gets every reply, with CRLF, comments and no las
   const replies = repliesOf(raw);
   assert.deepEqual(replies.map((reply) => reply.error?.code ?? reply.generation), [0, 500, 'unknown_command', 'bad_request', 502]);
   assert.equal(replies[1].id, 1);
+});
+
+test('a watcher that half-closes gets the last frame, however fast the steps came', async (t) => {
+  const raw = await rawConnection((await startServer(t)).commandPort);
+  raw.socket.end(`clear\nplace glider\nwatch\n${'step\n'.repeat(40)}cells\n`);
+  await raw.closed;
+  const replica = new Replica();
+  for (const message of repliesOf(raw)) if (message.event === 'frame') replica.apply(message);
+  assert.equal(replica.generation, 40);
+  assert.deepEqual(replica.cells(), repliesOf(raw).findLast((message) => message.ok).cells);
 });
 
 test('a long script is answered in order, though it reads nothing until it has sent all', async (t) => {

@@ -3,13 +3,19 @@
 #include "common/base/text.hpp"
 #include "common/grid/formats.hpp"
 #include "common/grid/formats/writers.hpp"
+#include "common/grid/runs.hpp"
 
 namespace lifecast {
 namespace {
 
 void warn_of_losses(const Pattern& pattern, PatternFormat format, Warnings& warnings) {
-  if (format == PatternFormat::rle || format == PatternFormat::mc) return;
   const bool is_list = format == PatternFormat::life106;
+  if ((is_list || format == PatternFormat::mc) && !pattern.position &&
+      bounds_of(pattern.runs).origin() != Point{}) {
+    warnings.emplace_back(
+        "This format has no box, so the dead margin above and left of the cells is lost; RLE keeps it.");
+  }
+  if (format == PatternFormat::rle || format == PatternFormat::mc) return;
   const std::string_view name = is_list ? "Life 1.06" : "Plaintext";
   if (std::ranges::any_of(pattern.runs, [](const Run& run) { return run.state > 1; })) {
     warnings.push_back(fmt::format(

@@ -62,7 +62,7 @@ Result<Edit> plan_set(const Request& request, const EditContext& context) {
   const bool erases =
       !paint.runs.empty() && std::ranges::all_of(paint.runs, [](const Run& run) { return run.state == 0; });
   Edit edit{.text = (erases ? "erased " : "drew ") + counted(std::ssize(paint.runs), "cell")};
-  if (!paint.runs.empty()) edit.effects.emplace_back(std::move(paint));
+  edit.effects.emplace_back(std::move(paint));
   return edit;
 }
 

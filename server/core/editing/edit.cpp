@@ -123,8 +123,4 @@ PatternFormat format_of(const Request& request) {
   return name == "mc" ? PatternFormat::mc : PatternFormat::rle;
 }
 
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace lifecast

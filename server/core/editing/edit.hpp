@@ -49,9 +49,6 @@ Json cells_to_json(std::span<const Run> runs);
 /// The file format that a request asks for.
 PatternFormat format_of(const Request& request);
 
-/// Such as "1 cell" or "2 cells".
-std::string counted(std::int64_t count, std::string_view noun);
-
 // The planners behind plan_edit.
 Result<Edit> plan_set(const Request& request, const EditContext& context);
 Result<Edit> plan_place(const Request& request, const EditContext& context);

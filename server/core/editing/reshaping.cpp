@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "common/base/text.hpp"
 #include "server/core/editing/edit.hpp"
 #include "server/core/history/bulk.hpp"
 
@@ -16,12 +17,13 @@ Result<Shape> with_surface(Shape shape, const SurfaceChoice& choice, Warnings& w
   shape.surface = choice.surface;
   if (choice.size) {
     const auto side = [&](int given, int current) {
-      if (given != 0) return given;
-      const int roomy = std::max(current, roomy_side);
-      warnings.push_back(fmt::format("A side of 0 is infinite in Golly; here it is {} cells.", roomy));
-      return roomy;
+      return given != 0 ? given : std::max(current, roomy_side);
     };
     shape.size = {side(choice.size->width, shape.size.width), side(choice.size->height, shape.size.height)};
+    if (shape.size != *choice.size) {
+      warnings.push_back(fmt::format("A side of 0 is infinite in Golly; here the board is {}x{}.",
+                                     shape.size.width, shape.size.height));
+    }
   }
   LIFECAST_TRY(check_shape(shape));
   return shape;
@@ -69,9 +71,9 @@ void warn_of_changed_states(const Board& board, const Rule& rule, Warnings& warn
 Edit reshape_edit(const Board& board, const Reshape& change, std::string text, Warnings warnings) {
   warn_of_cut_cells(board, change, warnings);
   warn_of_changed_states(board, change.shape.rule, warnings);
-  Edit edit{{}, std::move(text), shape_fields(change.shape), std::move(warnings)};
-  if (change.shape != board.shape()) edit.effects.emplace_back(change);
-  return edit;
+  // An edit that changes nothing is recorded too, so that `undo` after it takes back no earlier one.
+  const Effect effect = change.shape == board.shape() ? Effect(Paint{}) : Effect(change);
+  return {{effect}, std::move(text), shape_fields(change.shape), std::move(warnings)};
 }
 
 }  // namespace

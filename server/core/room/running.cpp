@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/base/text.hpp"
 #include "server/core/room/handlers.hpp"
 
 namespace lifecast {

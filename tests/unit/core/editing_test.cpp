@@ -85,6 +85,28 @@ TEST(Reshaping, SaysWhatBecameOfStates) {
   EXPECT_EQ(cells_of(rig), "[[0,0,1],[1,0,1]]");
 }
 
+TEST(Undo, AfterAnEditThatChangesNothingTakesBackNoEarlierOne) {
+  RoomRig rig;
+  rig.call("place glider");
+  rig.call("step 10");
+  const std::string cells = cells_of(rig);
+  for (const char* edit :
+       {"rule Life", "resize 32 32", "surface torus", "shift 0 0", "set cells=[]", "move 0 0 2 2 dx=0"}) {
+    rig.call(edit);
+    EXPECT_EQ(rig.call("undo")["generation"], 10) << edit;
+    EXPECT_EQ(cells_of(rig), cells) << edit;
+  }
+}
+
+TEST(Export, WarnsWhereAFormatLosesTheMarginOfAnArea) {
+  RoomRig rig;
+  rig.call("place glider 4 4");
+  for (const std::string_view format : {"life106", "mc"}) {
+    EXPECT_THAT(to_text(rig.call(fmt::format("export {} 2 2 8 8", format))["warnings"]), HasSubstr("margin"));
+    EXPECT_FALSE(rig.call(fmt::format("export {} 4 4 8 8", format)).contains("warnings"));
+  }
+}
+
 TEST(Reshaping, WarnsOfCellsThatAreCutOff) {
   RoomRig rig;
   rig.call("set 1,1 20,20");

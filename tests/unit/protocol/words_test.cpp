@@ -41,6 +41,8 @@ TEST(Words, ChatMayHoldDashes) {
 }
 
 TEST(Words, ACrossGivesWidthAndHeight) {
+  expect_reads("create 64x48", R"({"cmd":"create","width":64,"height":48})");
+  expect_reads("join 64x48", R"({"cmd":"join","room":"64x48"})");
   expect_reads("create box 64x48 B3/S23",
                R"({"cmd":"create","room":"box","width":64,"height":48,"rule":"B3/S23"})");
   expect_reads("create 007", R"({"cmd":"create","room":"007"})");
@@ -56,7 +58,9 @@ TEST(Words, ASwitchNeedsNoValue) {
   expect_reads("wait settled 5", R"({"cmd":"wait","settled":true,"timeout":5})");
 }
 
-TEST(Words, RleStandsInForAName) {
+TEST(Words, RleOrAnApgcodeStandsInForAName) {
+  expect_reads("load xq4_153", R"({"cmd":"load","pattern":"xq4_153"})");
+  expect_reads("load xq4_153.rle", R"({"cmd":"load","name":"xq4_153.rle"})");
   expect_reads("place bo$2bo$3o! 1 2", R"({"cmd":"place","pattern":"bo$2bo$3o!","x":1,"y":2})");
   expect_reads("place pattern=3o! 1 2", R"({"cmd":"place","pattern":"3o!","x":1,"y":2})");
 }
