@@ -16,6 +16,18 @@ Status check_on_board(Rect area, Size size) {
               area.height, area.x, area.y, size.width, size.height);
 }
 
+/// A sphere folds a pattern that lies over its corner, and two cells in one place would lose one.
+Status check_apart(std::vector<Run> runs) {
+  std::erase_if(runs, [](const Run& run) { return run.state == 0; });
+  std::ranges::sort(runs, {}, [](const Run& run) { return std::pair(run.y, run.x); });
+  const auto first = std::ranges::adjacent_find(
+      runs, [](const Run& one, const Run& next) { return next.y == one.y && next.x < one.x + one.length; });
+  if (first == runs.end()) return {};
+  return fail(Code::bad_request,
+              "this surface would fold the pattern onto itself at ({}, {}); place it further in", first[1].x,
+              first->y);
+}
+
 }  // namespace
 
 bool wraps(const Shape& shape) {
@@ -96,6 +108,7 @@ Result<std::vector<Run>> runs_on_board(const std::vector<Run>& runs, Point at, c
       }
     }
   }
+  if (overhang > 0) LIFECAST_TRY(check_apart(placed));
   return placed;
 }
 

@@ -46,7 +46,7 @@ Grid read_pieces(Rect area, Size size, Read read) {
 /// Refuses an area of more than 2^28 cells, whose copy would not be small.
 Result<Grid> read_area(const Board& board, Rect area);
 
-/// Moves a pattern's runs to a place on the board, through any joined edges.
+/// Moves a pattern's runs to a place on the board, through any joined edges. Live cells may not meet.
 Result<std::vector<Run>> runs_on_board(const std::vector<Run>& runs, Point at, const Shape& shape);
 
 Json to_json(Rect area);

@@ -37,6 +37,14 @@ TEST(Place, FollowsTheTwistOfAKleinBottle) {
   EXPECT_EQ(cells_of(rig), "[[6,0,1],[1,5,1]]");
 }
 
+TEST(Place, RefusesToFoldAPatternOntoItself) {
+  RoomRig rig("Life:S8");
+  EXPECT_THAT(rig.refusal("place 2o! 7 7"), HasSubstr("fold the pattern onto itself at (7, 7)"));
+  EXPECT_EQ(cells_of(rig), "[]");
+  rig.call("place 2o! 7 2");
+  EXPECT_EQ(cells_of(rig), "[[7,2,1],[2,7,1]]");
+}
+
 TEST(Place, CentresTurnsAndCombines) {
   RoomRig rig("Life:T8,6");
   rig.call("place 2o$o! rotate=90");
