@@ -7,7 +7,9 @@ import { Replica } from './replica.js';
 /** @import {Session} from './session.js' */
 
 /** Frames in flight: enough for 60 a second across a round trip of 130 ms. */
-const WINDOW = 8;
+const WINDOW = 10;
+/** Reading an acknowledgement costs the server a system call, as a frame does, so a few go together. */
+const LEAST_ACKNOWLEDGED = 3;
 const REAIM_GAP_MS = 100;
 
 /** Keeps a `watch` aimed, and decodes its frames in order. */
@@ -51,7 +53,7 @@ export class Stream {
 
   /** Called after drawing. A hidden tab does not draw, so the server soon stops sending to it. */
   acknowledge() {
-    if (this.#unacknowledged === 0 || this.#session.status.get() !== 'live') return;
+    if (this.#unacknowledged < LEAST_ACKNOWLEDGED || this.#session.status.get() !== 'live') return;
     this.#session.connection.send({ ack: this.#unacknowledged });
     this.#unacknowledged = 0;
   }

@@ -9,6 +9,9 @@ namespace lifecast {
 namespace {
 
 constexpr std::size_t max_people_in_event = 50;
+/// Each byte of an event goes to every viewer, so a crowd is shown fewer people.
+constexpr std::size_t max_people_in_crowd_event = 20;
+constexpr std::int64_t least_crowd = 2000;
 constexpr std::size_t max_people_in_reply = 1024;
 constexpr std::size_t max_staged_cells_in_event = 1024;
 constexpr std::size_t max_feed_items = 50;
@@ -117,7 +120,8 @@ std::optional<TimePoint> Presence::next_event() const {
 Json Presence::people_event(const Settings& settings) const {
   Json people = Json::array();
   std::size_t staged = 0;
-  for (const Member* member : latest(max_people_in_event)) {
+  for (const Member* member :
+       latest(viewers_ < least_crowd ? max_people_in_event : max_people_in_crowd_event)) {
     Json person = describe_person(member->person, settings);
     // Where a builder points or looks would give their draft away.
     const bool hidden =

@@ -76,6 +76,9 @@ TEST_F(People, AreToldOfInFewAndSmallEventsWhenMany) {
   }
   // Beside the 300 frames of a minute at 5 a second.
   EXPECT_LE(std::ranges::count(rig.events, Event::Kind::social, &Event::kind), 10);
+  EXPECT_EQ(rig.take_events("presence").back()["people"].size(), 20U);
+  rig.room->set_viewers(1000);
+  rig.pass(2s);
   EXPECT_EQ(rig.take_events("presence").back()["people"].size(), 50U);
 }
 
