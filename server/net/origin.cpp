@@ -50,7 +50,7 @@ std::optional<std::string> normal_origin(std::string_view text) {
     return std::nullopt;
   }
   const std::string_view default_port = origin.starts_with("https:") ? ":443" : ":80";
-  if (origin.ends_with(default_port)) origin.resize(origin.size() - default_port.size());
+  if (origin.ends_with(default_port)) origin.erase(origin.size() - default_port.size());
   return origin;
 }
 

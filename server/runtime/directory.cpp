@@ -19,6 +19,8 @@ struct Directory::Desk {
   std::unique_ptr<Keeper> keeper;
   std::deque<Task> inbox;
   std::size_t bulletins = 0;
+  /// Requests in the inbox that came before the last load began. Only these may share its failure.
+  std::ptrdiff_t early_requests = 0;
   /// Whether a turn is posted or running.
   bool in_turn = false;
   TimePoint alarm = TimePoint::max();
@@ -78,8 +80,10 @@ bool Directory::run_tasks(Desk& desk, Lane lane) {
   do {
     std::unique_lock lock(mutex_);
     const bool needed = !desk.inbox.empty() && desk.inbox.front().kind == Task::Kind::request;
+    if (needed && desk.early_requests == 0) desk.keeper->doubt_absence();
     if (desk.keeper->wants_load(needed)) {
       if (lane != Lane::errand) return true;
+      desk.early_requests = std::ranges::count(desk.inbox, Task::Kind::request, &Task::kind);
       lock.unlock();
       desk.keeper->load();
       lock.lock();
@@ -95,6 +99,7 @@ bool Directory::run_tasks(Desk& desk, Lane lane) {
     const Task task = std::move(desk.inbox.front());
     desk.inbox.pop_front();
     if (task.kind == Task::Kind::bulletin) --desk.bulletins;
+    if (task.kind == Task::Kind::request && desk.early_requests > 0) --desk.early_requests;
     const std::size_t backlog = desk.inbox.size();
     lock.unlock();
     task.run(*desk.keeper, backlog);

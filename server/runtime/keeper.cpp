@@ -39,6 +39,12 @@ bool Keeper::wants_load(bool needed) const {
   return audience_.has_local_viewers() ? now() >= next_load_ : needed && !failure_;
 }
 
+void Keeper::doubt_absence() {
+  if (!failure_ || failure_->code != Code::no_such_room) return;
+  failure_.reset();
+  next_load_ = {};
+}
+
 void Keeper::load() {
   auto opened = facilities_.store.open(name_);
   claimed_ |= opened.has_value();

@@ -30,6 +30,9 @@ class Keeper {
   /// Whether the room was dropped with a commit in flight, which must land before it can be loaded.
   [[nodiscard]] bool awaits_commit() const { return !room_ && committer_.is_committing(); }
 
+  /// Forgets that the last load found no such room, since one may have been made.
+  void doubt_absence();
+
   /// Waits for the store, and replays the room.
   void load();
 

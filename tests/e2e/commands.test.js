@@ -50,6 +50,16 @@ test('join moves a watch, and a deleted room ends it', async (t) => {
   assert.equal((await client.call('create garden 8 8')).width, 8);
 });
 
+test('a room can be made while others keep asking for it', async (t) => {
+  const server = await startServer(t, { flags: ['--no-rate-limits'] });
+  const [maker, ...askers] = await Promise.all(Array.from({ length: 9 }, () => connectSocket(server)));
+  for (let index = 0; index < 100; ++index) {
+    const asked = askers.flatMap((asker) => Array.from({ length: 10 }, () => asker.send(`status room=new-${index}`)));
+    assert.equal((await maker.call(`create new-${index} 8 8`)).width, 8);
+    await Promise.all(asked);
+  }
+});
+
 test('a saved pattern is listed, placed, and deleted by its owner alone', async (t) => {
   const { server, client } = await inRoom(t);
   const other = await connectSocket(server);
