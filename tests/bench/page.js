@@ -90,7 +90,7 @@ try {
 } finally {
   await Promise.all([browser.close(), server.stop()]);
 }
-if ( medians[0] >= TARGET_MS) {
+if (medians[0] >= TARGET_MS) {
   console.error(`${CASES[0].name} takes ${TARGET_MS} ms or more.`);
   process.exitCode = 1;
 }

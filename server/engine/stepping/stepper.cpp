@@ -29,8 +29,8 @@ void Stepper::step(Sheets& sheets, std::int64_t generations) {
   const int most_awake = setup_->layout.columns * setup_->layout.rows * most_awake_percent / 100;
   while (generations > 0) {
     if (sweeps_left_ > 0) {
-      const int depth =
-          static_cast<int>(std::min<std::int64_t>({generations, sweeps_left_, sweep_depth(*setup_)}));
+      const int most = std::min(sweeps_left_, sweep_depth(*setup_));
+      const int depth = generations < most ? static_cast<int>(generations) : most;
       sweep_board(*setup_, sheets, depth);
       generations -= depth;
       sweeps_left_ -= depth;
