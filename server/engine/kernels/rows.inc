@@ -15,12 +15,6 @@ LIFECAST_INLINE Vector splat(Word word) {
   return Vector{} | word;
 }
 
-LIFECAST_INLINE Vector only_lane(int lane) {
-  Vector mask{};
-  mask[lane] = ~Word{0};
-  return mask;
-}
-
 /// One vector of a tile, and the same of the tiles on both sides.
 struct Span {
   Vector left, middle, right;

@@ -13,7 +13,8 @@ struct PlainPut {
   }
 };
 
-/// Stores only the cells that are on the board, and notes which differ from what they replace.
+/// Also notes which cells differ from what they replace. A tile that the board's edge cuts keeps its ghosts.
+template <bool Cut>
 struct TrackedPut {
   Place place;
   Tile* target;
@@ -27,8 +28,9 @@ struct TrackedPut {
   LIFECAST_INLINE void operator()(int plane, Vector next) {
     Tile& tile = target[plane * place.plane_stride];
     const Vector old = load(tile, index);
-    const Vector difference = (old ^ next) & column_mask & load(*row_mask, index);
-    store(tile, index, old ^ difference);
+    if (Cut) next = old ^ ((old ^ next) & column_mask & load(*row_mask, index));
+    const Vector difference = old ^ next;
+    store(tile, index, next);
     anywhere |= difference;
     if (index == 0) in_first |= difference;
     if (index == tile_vectors - 1) in_last |= difference;
@@ -50,34 +52,43 @@ LIFECAST_INLINE void step_tile(const Automaton& automaton, Put& put) {
   }
 }
 
-template <typename Automaton>
-[[gnu::noinline]] void track(const Pass& pass, Strip strip, Word tiles, Changes& result) {
+template <typename Automaton, bool Cut>
+LIFECAST_INLINE void track_tiles(const Pass& pass, Strip strip, Word tiles, Changes& changes) {
   const Layout& layout = *pass.layout;
   const Automaton automaton(*pass.program);
   const std::ptrdiff_t offset = layout.offset(strip.first_column(), strip.row);
   const Place first{pass.source + offset, layout.stride, layout.plane_stride, layout.planes};
   Tile* const target = pass.target + offset;
   const Tile* const row_mask = &layout.row_mask(strip.row);
-  Changes changes;
   for (; tiles != 0; tiles &= tiles - 1) {
     const int column = std::countr_zero(tiles);
-    TrackedPut put{first, target + column, 0, row_mask,
-                   splat(layout.column_mask(strip.first_column() + column))};
+    TrackedPut<Cut> put{first, target + column, 0, row_mask,
+                        splat(layout.column_mask(strip.first_column() + column))};
     put.place.tile += column;
     step_tile(automaton, put);
-    changes.anywhere |= Word{any_in_both(put.anywhere, put.anywhere)} << column;
-    changes.left |= Word{any_in_both(put.anywhere, splat(1))} << column;
-    changes.right |= Word{any_in_both(put.anywhere, splat(Word{1} << 63))} << column;
-    changes.top |= Word{any_in_both(put.in_first, only_lane(0))} << column;
-    changes.bottom |= Word{any_in_both(put.in_last, only_lane(lanes - 1))} << column;
+    Word columns = 0;
+    for (int lane = 0; lane < lanes; ++lane) columns |= put.anywhere[lane];
+    changes.anywhere |= Word{columns != 0} << column;
+    changes.left |= (columns & 1) << column;
+    changes.right |= columns >> 63 << column;
+    changes.top |= Word{put.in_first[0] != 0} << column;
+    changes.bottom |= Word{put.in_last[lanes - 1] != 0} << column;
   }
+}
+
+template <typename Automaton>
+[[gnu::noinline]] void track(const Pass& pass, Strip strip, Word tiles, Changes& result) {
+  const Word whole = tiles & bits_between(0, pass.layout->whole_tiles(strip.row) - strip.first_column());
+  Changes changes;
+  track_tiles<Automaton, false>(pass, strip, whole, changes);
+  if (whole != tiles) track_tiles<Automaton, true>(pass, strip, tiles ^ whole, changes);
   result = changes;
 }
 
 template <typename Automaton>
 void sweep(const Pass& pass, int row) {
   const Layout& layout = *pass.layout;
-  const int whole = (row + 1) * tile_height <= layout.size.height ? layout.size.width / tile_width : 0;
+  const int whole = layout.whole_tiles(row);
   const Automaton automaton(*pass.program);
   const std::ptrdiff_t offset = layout.offset(0, row);
   PlainPut put{
@@ -88,9 +99,8 @@ void sweep(const Pass& pass, int row) {
   Changes unused;
   for (Strip strip{row, whole / word_bits}; whole < layout.columns && strip.number < layout.strips_across;
        ++strip.number) {
-    track<Automaton>(pass, strip,
-                     bits_between(whole - strip.first_column(), layout.columns - strip.first_column()),
-                     unused);
+    const Word cut = bits_between(whole - strip.first_column(), layout.columns - strip.first_column());
+    track<Automaton>(pass, strip, cut, unused);
   }
 }
 

@@ -109,10 +109,10 @@ void Stepper::step_awake_tiles(Sheets& sheets) {
 [[gnu::always_inline]] inline void Stepper::wake_around(Strip strip, const Changes& changes) {
   const auto [anywhere, left, right, top, bottom] = changes;
   const Word on_board = setup_->layout.tiles_of(strip);
-  if (strip.row > 0) {
+  if (top != 0 && strip.row > 0) {
     awake_.add({strip.row - 1, strip.number}, (top | (top & left) >> 1 | (top & right) << 1) & on_board);
   }
-  if (strip.row + 1 < setup_->layout.rows) {
+  if (bottom != 0 && strip.row + 1 < setup_->layout.rows) {
     awake_.add({strip.row + 1, strip.number},
                (bottom | (bottom & left) >> 1 | (bottom & right) << 1) & on_board);
   }

@@ -77,6 +77,11 @@ struct Layout {
     return strip.number == strips_across - 1 ? last_strip : ~Word{0};
   }
 
+  /// How many tiles of a row, from the first, have no ghosts in them.
+  [[nodiscard]] int whole_tiles(int row) const {
+    return (row + 1) * tile_height <= size.height ? size.width / tile_width : 0;
+  }
+
   /// A tile's cells are those in both its column's mask and its row's mask.
   [[nodiscard]] Word column_mask(int column) const { return column == columns - 1 ? last_column : ~Word{0}; }
   [[nodiscard]] const Tile& row_mask(int row) const { return row == rows - 1 ? last_row : whole_row; }

@@ -26,18 +26,18 @@ TileMemory::TileMemory(std::size_t tiles) {
   void* pages = mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
   mapped_ = {pages, Unmap{room}};
-  if (huge) {
-    std::align(huge_page_bytes, bytes, pages, room);
-#ifdef MADV_HUGEPAGE
-    madvise(pages, bytes, MADV_HUGEPAGE);
-#endif
-  }
+  if (huge) std::align(huge_page_bytes, bytes, pages, room);
   tiles_ = static_cast<Tile*>(pages);
+  tile_count_ = tiles;
 }
 
 void TileMemory::commit([[maybe_unused]] const Tile* first, [[maybe_unused]] std::size_t tiles) const {
-#ifdef MADV_POPULATE_WRITE
   if (!mapped_) return;
+#ifdef MADV_HUGEPAGE
+  // Not sooner: a glider in empty space would have 2 MiB cleared for every few tiles that it crosses.
+  madvise(tiles_, tile_count_ * sizeof(Tile), MADV_HUGEPAGE);
+#endif
+#ifdef MADV_POPULATE_WRITE
   const auto page_tiles = static_cast<std::size_t>(sysconf(_SC_PAGESIZE)) / sizeof(Tile);
   const auto offset = static_cast<std::size_t>(first - tiles_);
   const std::size_t lead = offset % page_tiles;

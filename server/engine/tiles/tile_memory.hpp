@@ -15,7 +15,7 @@ class TileMemory {
 
   [[nodiscard]] Tile* data() const { return tiles_; }
 
-  /// Takes the memory of some tiles now, in huge pages where the system has them.
+  /// Takes the memory of some tiles now. From then on it comes in huge pages, where the system has them.
   void commit(const Tile* first, std::size_t tiles) const;
 
  private:
@@ -27,6 +27,7 @@ class TileMemory {
   std::vector<Tile> small_;
   std::unique_ptr<void, Unmap> mapped_{nullptr, Unmap{0}};
   Tile* tiles_ = nullptr;
+  std::size_t tile_count_ = 0;
 };
 
 }  // namespace lifecast

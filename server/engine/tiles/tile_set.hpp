@@ -11,13 +11,11 @@ namespace lifecast {
 class TileSet {
  public:
   explicit TileSet(const Layout& layout)
-      : strips_across_(layout.strips_across), tiles_(layout.strip_count()), strips_(tiles_.size() + 1) {}
+      : strips_across_(layout.strips_across), tiles_(layout.strip_count()), strips_(tiles_.size()) {}
 
-  /// Without a branch, since a step adds to strips in no order that a CPU can predict.
   void add(Strip strip, Word tiles) {
     Word& held = tiles_[index_of(strip)];
-    strips_[used_] = strip;
-    used_ += static_cast<std::size_t>(held == 0) & static_cast<std::size_t>(tiles != 0);
+    if (held == 0 && tiles != 0) strips_[used_++] = strip;
     held |= tiles;
   }
 
