@@ -124,10 +124,14 @@ export class Visitor {
     });
   }
 
-  /** Runs `read(app, argument)` in the page, after the next drawing. */
+  /**
+   * Runs `read(app, argument)` in the page, once it is laid out and drawn. A change of size reaches the camera
+   * only after a frame's callbacks, and is drawn in the frame after that.
+   */
   inspect(read, argument) {
     return this.page.evaluate(`(async () => {
       const { app } = await import(new URL('main.js', location.href));
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
       await new Promise(requestAnimationFrame);
       return (${read})(app, ${JSON.stringify(argument)});
     })()`);
