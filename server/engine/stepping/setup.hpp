@@ -39,8 +39,12 @@ struct Setup {
 /// A board's generation and the one before it, which the next replaces.
 class Sheets {
  public:
+  /// Half a page, in tiles. A load waits for a recent store to the same place in any other page, so sheets
+  /// that start in step run at two thirds of the speed.
+  static constexpr int stagger = 2048 / sizeof(Tile);
+
   explicit Sheets(const Setup& setup)
-      : sheets_{Sheet(setup.layout, *setup.kernels), Sheet(setup.layout, *setup.kernels)} {}
+      : sheets_{Sheet(setup.layout, *setup.kernels, 0), Sheet(setup.layout, *setup.kernels, stagger)} {}
 
   [[nodiscard]] const Sheet& now() const { return sheets_[now_]; }
   [[nodiscard]] Sheet& now() { return sheets_[now_]; }

@@ -14,10 +14,11 @@ Word bits_across(Word low, Word high, int shift) {
 
 }  // namespace
 
-Sheet::Sheet(const Layout& layout, const Kernels& kernels)
+Sheet::Sheet(const Layout& layout, const Kernels& kernels, int lead)
     : layout_(&layout),
       kernels_(&kernels),
-      memory_(layout.tiles_in_memory()),
+      memory_(lead + layout.tiles_in_memory()),
+      origin_(lead + layout.offset(1, 1)),
       populations_(layout.strip_count()),
       hashes_(layout.strip_count()) {}
 

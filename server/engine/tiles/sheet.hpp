@@ -14,12 +14,12 @@ namespace lifecast {
 /// leaves the memory of strips that it knows to be empty alone. Threads may change different strips at once.
 class Sheet {
  public:
-  /// The layout and the kernels must outlive the sheet.
-  Sheet(const Layout& layout, const Kernels& kernels);
+  /// The layout and the kernels must outlive the sheet. It leaves `lead` tiles of its memory unused.
+  Sheet(const Layout& layout, const Kernels& kernels, int lead);
 
   /// Tile (0, 0) of plane 0. Whoever changes cells through it calls forget().
-  [[nodiscard]] Tile* tiles() { return memory_.data() + layout_->offset(1, 1); }
-  [[nodiscard]] const Tile* tiles() const { return memory_.data() + layout_->offset(1, 1); }
+  [[nodiscard]] Tile* tiles() { return memory_.data() + origin_; }
+  [[nodiscard]] const Tile* tiles() const { return memory_.data() + origin_; }
   void forget(Strip strip) {
     populations_[layout_->index_of(strip)] = unknown_population;
     hashes_[layout_->index_of(strip)] = 0;
@@ -55,6 +55,7 @@ class Sheet {
   const Layout* layout_;
   const Kernels* kernels_;
   TileMemory memory_;
+  std::ptrdiff_t origin_;
   mutable std::vector<int> populations_;
   /// 0 where it is not known.
   mutable std::vector<std::uint64_t> hashes_;
