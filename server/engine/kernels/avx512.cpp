@@ -15,8 +15,6 @@ LIFECAST_INLINE __m512i raw(Vector vector) {
   return reinterpret_cast<__m512i>(vector);
 }
 
-constexpr bool has_three_input_gates = true;
-
 /// Any function of three bits: bit `4a + 2b + c` of `Table`.
 template <int Table>
 LIFECAST_INLINE Vector gate(Vector a, Vector b, Vector c) {

@@ -33,11 +33,7 @@ class CountsCircuit {
  public:
   using Row = RowSum;
 
-  LIFECAST_INLINE explicit CountsCircuit(const Program& program) : terms_(program.terms) {
-    for (std::size_t term = 0; has_three_input_gates && term < terms_.size(); ++term) {
-      masks_[term] = {splat(Word{0} - (terms_[term] & 1)), splat(Word{0} - (terms_[term] >> 1))};
-    }
-  }
+  LIFECAST_INLINE explicit CountsCircuit(const Program& program) : terms_(program.terms) {}
 
   LIFECAST_INLINE static Row prepare(const Span& span) { return sum_of(span); }
 
@@ -52,18 +48,12 @@ class CountsCircuit {
 
  private:
   [[nodiscard]] LIFECAST_INLINE Vector two_terms(int first, const Total& total) const {
-    return flip_where_both(factor(first), total.ones, factor(first + 1));
-  }
-
-  /// One gate is faster than a load, and a load faster than two gates.
-  [[nodiscard]] LIFECAST_INLINE Vector factor(int term) const {
-    if (has_three_input_gates) return flip_where_both(masks_[term][0], factors_[2], masks_[term][1]);
-    return factors_[terms_[term]];
+    return flip_where_both(factors_[terms_[first]], total.ones, factors_[terms_[first + 1]]);
   }
 
   std::array<std::uint8_t, 10> terms_;
-  std::array<std::array<Vector, 2>, 10> masks_;
-  mutable std::array<Vector, 4> factors_{Vector{}, ~Vector{}};
+  /// Loading a term's factor is faster than making it with gates.
+  alignas(sizeof(Vector)) mutable std::array<Vector, 4> factors_{Vector{}, ~Vector{}};
 };
 
 template <typename Circuit>
@@ -72,8 +62,9 @@ struct TwoStates {
 
   LIFECAST_INLINE explicit TwoStates(const Program& program) : circuit(program) {}
 
-  LIFECAST_INLINE static Row read(const Place& place, int index) {
-    return Circuit::prepare(place.span(0, index));
+  template <typename Source>
+  LIFECAST_INLINE static Row read(const Source& source, int index) {
+    return Circuit::prepare(source.span(0, index));
   }
 
   template <typename Put>

@@ -1,7 +1,5 @@
 // The gates of a CPU whose logic instructions have two inputs.
 
-constexpr bool has_three_input_gates = false;
-
 LIFECAST_INLINE Vector odd_of(Vector a, Vector b, Vector c) {
   return (a ^ b) ^ c;
 }

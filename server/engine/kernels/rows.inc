@@ -50,6 +50,37 @@ struct Place {
   }
 };
 
+/// Plane 0 of three tiles side by side, with the rows around them. It slides along a row of tiles in
+/// registers, so that each tile is loaded once and not three times.
+class Window {
+ public:
+  /// Stops one tile short of `place`.
+  LIFECAST_INLINE explicit Window(const Place& place)
+      : middle_(column_at(place, -1)), right_(column_at(place, 0)) {}
+
+  LIFECAST_INLINE void slide_to(const Place& place) {
+    left_ = middle_;
+    middle_ = right_;
+    right_ = column_at(place, 1);
+  }
+
+  [[nodiscard]] LIFECAST_INLINE Span span(int /*plane*/, int index) const {
+    return {left_[index + 1], middle_[index + 1], right_[index + 1], index % 2 != 0};
+  }
+
+ private:
+  using Column = std::array<Vector, tile_vectors + 2>;
+
+  LIFECAST_INLINE static Column column_at(const Place& place, int column) {
+    Column rows;
+    LIFECAST_UNROLL
+    for (int index = -1; index <= tile_vectors; ++index) rows[index + 1] = place.vector(0, index, column);
+    return rows;
+  }
+
+  Column left_{}, middle_, right_;
+};
+
 /// For each cell, itself and its neighbours in the row.
 struct Triple {
   Vector west, cell, east;

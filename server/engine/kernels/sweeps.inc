@@ -38,13 +38,13 @@ struct TrackedPut {
 };
 
 /// Reads each row once, and carries it down in registers.
-template <typename Automaton, typename Put>
-LIFECAST_INLINE void step_tile(const Automaton& automaton, Put& put) {
-  auto above = automaton.read(put.place, -1);
-  auto middle = automaton.read(put.place, 0);
+template <typename Automaton, typename Source, typename Put>
+LIFECAST_INLINE void step_tile(const Automaton& automaton, const Source& source, Put& put) {
+  auto above = automaton.read(source, -1);
+  auto middle = automaton.read(source, 0);
   LIFECAST_UNROLL
   for (int index = 0; index < tile_vectors; ++index) {
-    const auto below = automaton.read(put.place, index + 1);
+    const auto below = automaton.read(source, index + 1);
     put.index = index;
     automaton.write(above, middle, below, put);
     above = middle;
@@ -65,7 +65,7 @@ LIFECAST_INLINE void track_tiles(const Pass& pass, Strip strip, Word tiles, Chan
     TrackedPut<Cut> put{first, target + column, 0, row_mask,
                         splat(layout.column_mask(strip.first_column() + column))};
     put.place.tile += column;
-    step_tile(automaton, put);
+    step_tile(automaton, put.place, put);
     Word columns = 0;
     for (int lane = 0; lane < lanes; ++lane) columns |= put.anywhere[lane];
     changes.anywhere |= Word{columns != 0} << column;
@@ -93,7 +93,16 @@ void sweep(const Pass& pass, int row) {
   const std::ptrdiff_t offset = layout.offset(0, row);
   PlainPut put{
       {pass.source + offset, layout.stride, layout.plane_stride, layout.planes}, pass.target + offset, 0};
-  for (int column = 0; column < whole; ++column, ++put.place.tile, ++put.target) step_tile(automaton, put);
+  if constexpr (tile_vectors == 4 && requires(const Window& window) { automaton.read(window, 0); }) {
+    Window window(put.place);
+    for (int column = 0; column < whole; ++column, ++put.place.tile, ++put.target) {
+      window.slide_to(put.place);
+      step_tile(automaton, window, put);
+    }
+  } else {
+    for (int column = 0; column < whole; ++column, ++put.place.tile, ++put.target)
+      step_tile(automaton, put.place, put);
+  }
 
   // Tiles that the board's edge cuts hold ghosts, which only tracking spares.
   Changes unused;
