@@ -62,6 +62,7 @@ struct TwoStates {
 
   LIFECAST_INLINE explicit TwoStates(const Program& program) : circuit(program) {}
 
+  /// From a Place or a Window.
   template <typename Source>
   LIFECAST_INLINE static Row read(const Source& source, int index) {
     return Circuit::prepare(source.span(0, index));

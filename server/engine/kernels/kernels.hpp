@@ -28,12 +28,19 @@ struct Changes {
   Word bottom = 0;
 };
 
+/// Some tiles of a strip to step, and what came of it.
+struct TrackedStrip {
+  Strip strip;
+  Word tiles = 0;
+  Changes changes{};
+};
+
 /// Both functions leave the target's ghosts as they are.
 struct TileKernel {
   /// Steps a whole row of tiles.
   void (*sweep)(const Pass& pass, int row);
-  /// Steps some tiles of a strip.
-  void (*track)(const Pass& pass, Strip strip, Word tiles, Changes& changes);
+  /// Steps scattered tiles.
+  void (*track)(const Pass& pass, std::span<TrackedStrip> strips);
 };
 
 /// Cells in a block of a density picture. The one count that does not fit, 2^32, is held as one less.

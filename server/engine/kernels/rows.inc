@@ -54,6 +54,8 @@ struct Place {
 /// registers, so that each tile is loaded once and not three times.
 class Window {
  public:
+  static constexpr bool fits_in_registers = tile_vectors <= 4;
+
   /// Stops one tile short of `place`.
   LIFECAST_INLINE explicit Window(const Place& place)
       : middle_(column_at(place, -1)), right_(column_at(place, 0)) {}

@@ -53,9 +53,9 @@ LIFECAST_INLINE void step_tile(const Automaton& automaton, const Source& source,
 }
 
 template <typename Automaton, bool Cut>
-LIFECAST_INLINE void track_tiles(const Pass& pass, Strip strip, Word tiles, Changes& changes) {
+LIFECAST_INLINE void track_tiles(const Automaton& automaton, const Pass& pass, Strip strip, Word tiles,
+                                 Changes& changes) {
   const Layout& layout = *pass.layout;
-  const Automaton automaton(*pass.program);
   const std::ptrdiff_t offset = layout.offset(strip.first_column(), strip.row);
   const Place first{pass.source + offset, layout.stride, layout.plane_stride, layout.planes};
   Tile* const target = pass.target + offset;
@@ -77,12 +77,31 @@ LIFECAST_INLINE void track_tiles(const Pass& pass, Strip strip, Word tiles, Chan
 }
 
 template <typename Automaton>
-[[gnu::noinline]] void track(const Pass& pass, Strip strip, Word tiles, Changes& result) {
-  const Word whole = tiles & bits_between(0, pass.layout->whole_tiles(strip.row) - strip.first_column());
-  Changes changes;
-  track_tiles<Automaton, false>(pass, strip, whole, changes);
-  if (whole != tiles) track_tiles<Automaton, true>(pass, strip, tiles ^ whole, changes);
-  result = changes;
+[[gnu::noinline]] void track(const Pass& pass, std::span<TrackedStrip> strips) {
+  const Automaton automaton(*pass.program);
+  for (auto& [strip, tiles, result] : strips) {
+    const Word whole = tiles & bits_between(0, pass.layout->whole_tiles(strip.row) - strip.first_column());
+    Changes changes;
+    track_tiles<Automaton, false>(automaton, pass, strip, whole, changes);
+    if (whole != tiles) track_tiles<Automaton, true>(automaton, pass, strip, tiles ^ whole, changes);
+    result = changes;
+  }
+}
+
+template <typename Automaton>
+LIFECAST_INLINE void step_tiles(const Automaton& automaton, PlainPut& put, int count) {
+  for (; count > 0; --count, ++put.place.tile, ++put.target) step_tile(automaton, put.place, put);
+}
+
+/// For an automaton that finds its neighbours in plane 0 alone, on a CPU with the registers for a window.
+template <typename Automaton>
+  requires(Window::fits_in_registers && requires(const Window& window) { Automaton::read(window, 0); })
+LIFECAST_INLINE void step_tiles(const Automaton& automaton, PlainPut& put, int count) {
+  Window window(put.place);
+  for (; count > 0; --count, ++put.place.tile, ++put.target) {
+    window.slide_to(put.place);
+    step_tile(automaton, window, put);
+  }
 }
 
 template <typename Automaton>
@@ -93,23 +112,14 @@ void sweep(const Pass& pass, int row) {
   const std::ptrdiff_t offset = layout.offset(0, row);
   PlainPut put{
       {pass.source + offset, layout.stride, layout.plane_stride, layout.planes}, pass.target + offset, 0};
-  if constexpr (tile_vectors == 4 && requires(const Window& window) { automaton.read(window, 0); }) {
-    Window window(put.place);
-    for (int column = 0; column < whole; ++column, ++put.place.tile, ++put.target) {
-      window.slide_to(put.place);
-      step_tile(automaton, window, put);
-    }
-  } else {
-    for (int column = 0; column < whole; ++column, ++put.place.tile, ++put.target)
-      step_tile(automaton, put.place, put);
-  }
+  step_tiles(automaton, put, whole);
 
   // Tiles that the board's edge cuts hold ghosts, which only tracking spares.
-  Changes unused;
   for (Strip strip{row, whole / word_bits}; whole < layout.columns && strip.number < layout.strips_across;
        ++strip.number) {
-    const Word cut = bits_between(whole - strip.first_column(), layout.columns - strip.first_column());
-    track<Automaton>(pass, strip, cut, unused);
+    TrackedStrip cut{strip,
+                     bits_between(whole - strip.first_column(), layout.columns - strip.first_column())};
+    track<Automaton>(pass, {&cut, 1});
   }
 }
 

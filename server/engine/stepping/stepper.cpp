@@ -78,20 +78,20 @@ void Stepper::step_awake_tiles(Sheets& sheets) {
   Sheet& target = sheets.after(1);
   const Pass pass = setup_->pass(sheets.now(), target);
   const std::span<const Strip> strips = awake_.strips();
-  changes_.resize(strips.size());
+  tracked_.resize(strips.size());
+  for (std::size_t index = 0; index < strips.size(); ++index) {
+    tracked_[index].strip = strips[index];
+    tracked_[index].tiles = awake_.in(strips[index]);
+  }
   const int tasks = setup_->threads() > 1 && more_awake_than(least_tiles_to_share) ? setup_->threads() : 1;
-  const std::size_t per_task = strips.size() / tasks + 1;
   share_tasks(setup_->crew.get(), tasks, [&](int task) {
-    const std::size_t end = std::min(per_task * (task + 1), strips.size());
-    for (std::size_t index = per_task * task; index < end; ++index) {
-      auto& [strip, changes] = changes_[index];
-      strip = strips[index];
-      setup_->tile_kernel.track(pass, strip, awake_.in(strip), changes);
-    }
+    const std::size_t first = strips.size() * task / tasks;
+    const std::size_t end = strips.size() * (task + 1) / tasks;
+    setup_->tile_kernel.track(pass, std::span(tracked_).subspan(first, end - first));
   });
 
   awake_.clear();
-  for (const auto& [strip, changes] : changes_) {
+  for (const auto& [strip, tiles, changes] : tracked_) {
     if (changes.anywhere == 0) continue;
     target.forget(strip);
     wake_around(strip, changes);

@@ -42,7 +42,7 @@ class Stepper {
   /// Tiles on the board's rim that the last generation changed.
   TileSet changed_rim_;
   /// One entry for each awake strip.
-  std::vector<std::pair<Strip, Changes>> changes_;
+  std::vector<TrackedStrip> tracked_;
   /// Generations to sweep before looking for settled tiles again.
   int sweeps_left_ = 0;
   bool just_swept_ = false;
