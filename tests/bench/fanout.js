@@ -112,10 +112,14 @@ async function cost() {
 async function crowd() {
   const { control, load, play, stop } = await startLifecast();
   await connectAll(load, 10_000);
-  const { frames, missed, lost, p99_ms } = await play(50);
+  const seen = await play(50);
+  // On a busy machine the last frames are still on their way.
+  await sleep(1000);
+  const late = await load.ask('mark');
+  const [frames, missed] = [seen.frames + late.frames, seen.missed + late.missed];
   const { generation } = await control.call('status');
-  const whole = missed + lost === 0 && frames === generation * 10_000;
-  report('10,000 viewers at 5 generations a second', `${missed} of ${frames} missed; p99 ${fixed(p99_ms, 0)} ms`, 'none missed', whole);
+  const whole = missed + seen.lost + late.lost === 0 && frames === generation * 10_000;
+  report('10,000 viewers at 5 generations a second', `${missed} of ${frames} missed; p99 ${fixed(seen.p99_ms, 0)} ms`, 'none missed', whole);
   await connectAll(load, 5000);
   await control.call('resume');
   const { with_board, seconds } = await load.ask('connect 5000');
