@@ -1,6 +1,8 @@
 #include "server/engine/stepping/sweep.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <vector>
 
 // A sweep takes several generations in one trip through memory: each follows one row of tiles behind the
 // last, while its rows are still in the cache. Each thread has a band of rows. A band knows nothing of its
@@ -11,6 +13,9 @@
 //     generation 1    w . . . . . . . . w|w . . . . . . . . w
 //     generation 0    . . . . . . . . . .|. . . . . . . . . .
 //                     rows of one band    rows of the next
+//
+// Bands come in pairs that start at opposite ends and take rows until they meet, so a thread on a slow or
+// busy core does less.
 
 namespace lifecast {
 namespace {
@@ -23,6 +28,13 @@ constexpr std::size_t most_cached_bytes = std::size_t{2} << 20;
 /// Fewer tile steps than this do not repay a thread's start.
 constexpr std::int64_t least_tiles_per_band = 4096;
 
+/// Where a pair of bands meets.
+struct Meeting {
+  std::atomic<int> unclaimed_rows;
+  /// The first row of the second band, once both have ended.
+  int row = 0;
+};
+
 class Sweep {
  public:
   Sweep(const Setup& setup, Sheets& sheets, int depth)
@@ -32,16 +44,24 @@ class Sweep {
         rows_(setup.layout.rows) {
     const std::int64_t tiles = setup.layout.all_tiles().size().area() * setup.layout.planes * depth;
     const auto worthwhile = static_cast<int>(tiles / least_tiles_per_band);
-    bands_ = std::max(1, std::min({setup.threads(), worthwhile, rows_ / (2 * depth)}));
+    bands_ = std::max(1, std::min({setup.threads(), worthwhile, rows_ / least_rows()}));
+    meetings_ = std::vector<Meeting>(bands_ / 2);
+    for (int band = 0; band + 1 < bands_; band += 2) {
+      meetings_[band / 2].unclaimed_rows = first_row(band + 2) - first_row(band) - 2 * least_rows();
+    }
   }
 
-  void run() const {
+  void run() {
     share_tasks(setup_->crew.get(), bands_, [this](int band) { step_band(band); });
     if (depth_ > 1) share_tasks(setup_->crew.get(), bands_, [this](int band) { step_wedge(band); });
     sew(depth_ - 1, setup_->seams.keeps_rows_apart() ? setup_->seams.ends() : setup_->seams.all());
   }
 
  private:
+  /// A band with fewer would let its two wedges touch.
+  [[nodiscard]] int least_rows() const { return 2 * depth_; }
+
+  /// If all bands had equal shares.
   [[nodiscard]] int first_row(int band) const { return rows_ * band / bands_; }
 
   void sew(int generation, std::span<const Stitch> stitches) const {
@@ -53,20 +73,23 @@ class Sweep {
     if (setup_->seams.keeps_rows_apart()) sew(generation, setup_->seams.beside(row));
   }
 
-  void step_band(int band) const {
-    const int first = first_row(band);
-    const int end = first_row(band + 1);
-    for (int front = first; front < end; ++front) {
-      for (int generation = 0; generation < depth_ && front - generation >= first + generation;
-           ++generation) {
-        step_row(generation, front - generation);
+  void step_band(int band) {
+    Meeting* const meeting = band / 2 < std::ssize(meetings_) ? &meetings_[band / 2] : nullptr;
+    const int own_rows = meeting != nullptr ? least_rows() : rows_ - first_row(band);
+    const bool upward = band % 2 != 0;
+    const int start = upward ? first_row(band + 1) - 1 : first_row(band);
+    int front = 0;
+    for (; front < own_rows || (meeting != nullptr && meeting->unclaimed_rows-- > 0); ++front) {
+      for (int generation = 0; generation < depth_ && 2 * generation <= front; ++generation) {
+        step_row(generation, upward ? start - (front - generation) : start + (front - generation));
       }
     }
+    if (meeting != nullptr && !upward) meeting->row = start + front;
   }
 
   /// The wedge around a band's first row. That of band 0 lies across the board's ends.
   void step_wedge(int band) const {
-    const int middle = first_row(band);
+    const int middle = band % 2 != 0 ? meetings_[band / 2].row : first_row(band);
     for (int generation = 1; generation < depth_; ++generation) {
       if (band == 0) sew(generation - 1, setup_->seams.ends());
       for (int row = middle - generation; row < middle + generation; ++row) {
@@ -80,6 +103,7 @@ class Sweep {
   int depth_;
   int rows_;
   int bands_ = 1;
+  std::vector<Meeting> meetings_;
 };
 
 }  // namespace
