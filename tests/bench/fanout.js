@@ -75,7 +75,8 @@ async function measure(server, load, action) {
   const before = server.cpuSeconds();
   await load.ask('mark');
   await action();
-  await sleep(300);
+  // On a busy machine the last frames take some hundred milliseconds to reach a crowd.
+  await sleep(1000);
   const seconds = server.cpuSeconds() - before;
   const seen = await load.ask('mark');
   return { ...seen, micros: (1e6 * seconds) / seen.frames };
@@ -112,14 +113,10 @@ async function cost() {
 async function crowd() {
   const { control, load, play, stop } = await startLifecast();
   await connectAll(load, 10_000);
-  const seen = await play(50);
-  // On a busy machine the last frames are still on their way.
-  await sleep(1000);
-  const late = await load.ask('mark');
-  const [frames, missed] = [seen.frames + late.frames, seen.missed + late.missed];
+  const { frames, missed, lost, p99_ms } = await play(50);
   const { generation } = await control.call('status');
-  const whole = missed + seen.lost + late.lost === 0 && frames === generation * 10_000;
-  report('10,000 viewers at 5 generations a second', `${missed} of ${frames} missed; p99 ${fixed(seen.p99_ms, 0)} ms`, 'none missed', whole);
+  const whole = missed + lost === 0 && frames === generation * 10_000;
+  report('10,000 viewers at 5 generations a second', `${missed} of ${frames} missed; p99 ${fixed(p99_ms, 0)} ms`, 'none missed', whole);
   await connectAll(load, 5000);
   await control.call('resume');
   const { with_board, seconds } = await load.ask('connect 5000');
